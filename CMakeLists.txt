@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.22)
+project(Lacuna VERSION 0.1.0 DESCRIPTION "Sparse linear algebra on CPUs and GPUs" LANGUAGES C CXX)
+
+option(LACUNA_CUDA "Build the CUDA back end if a toolkit is found" ON)
+option(LACUNA_OPENCL "Build the OpenCL back end if its headers are found" ON)
+option(LACUNA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(LACUNA_WERROR "Treat warnings as errors" OFF)
+set(LACUNA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(LACUNA_CUDA_CODE "compute_75,sm_90" CACHE STRING
+    "GPU code to embed; other cards compile the PTX (compute_75) on first use")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Settings.cmake)
+include(cmake/Layers.cmake)
+include(cmake/Kernels.cmake)
+
+add_library(lacuna SHARED)
+add_library(Lacuna::lacuna ALIAS lacuna)
+target_include_directories(lacuna PUBLIC include)
+set_target_properties(lacuna PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
+                                        BUILD_RPATH "$ORIGIN;${CUDAToolkit_LIBRARY_DIR}")
+target_link_options(lacuna PRIVATE LINKER:--exclude-libs,ALL)
+
+foreach(layer core formats io ops gpu solvers cli)
+    add_subdirectory(src/${layer})
+endforeach()
+
+if(LACUNA_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

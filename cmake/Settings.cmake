@@ -1,0 +1,41 @@
+# Language settings, output folders, and the back ends that this build has.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_compile_definitions(_GNU_SOURCE)
+
+set(LACUNA_WARNINGS -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${LACUNA_WERROR}>:-Werror>)
+
+if(LACUNA_SANITIZE)
+    add_compile_options(-fsanitize=${LACUNA_SANITIZE} -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${LACUNA_SANITIZE})
+endif()
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+if(LACUNA_CUDA)
+    find_package(CUDAToolkit 13.0 QUIET)
+endif()
+if(LACUNA_OPENCL)
+    find_package(OpenCL QUIET)
+endif()
+set(LACUNA_HAS_CUDA OFF)
+set(LACUNA_HAS_OPENCL OFF)
+if(LACUNA_CUDA AND CUDAToolkit_FOUND)
+    set(LACUNA_HAS_CUDA ON)
+endif()
+if(LACUNA_OPENCL AND OpenCL_FOUND)
+    set(LACUNA_HAS_OPENCL ON)
+endif()
+message(STATUS "Lacuna back ends: CUDA ${LACUNA_HAS_CUDA}, OpenCL ${LACUNA_HAS_OPENCL}")

@@ -1,0 +1,22 @@
+/* Lacuna: sparse linear algebra on CPUs and GPUs. */
+#ifndef LACUNA_H
+#define LACUNA_H
+
+#include "lacuna/context.h"
+#include "lacuna/convert.h"
+#include "lacuna/dense.h"
+#include "lacuna/device.h"
+#include "lacuna/generate.h"
+#include "lacuna/graph.h"
+#include "lacuna/io.h"
+#include "lacuna/kernel.h"
+#include "lacuna/matrix.h"
+#include "lacuna/plan.h"
+#include "lacuna/solve.h"
+#include "lacuna/sparse_vector.h"
+#include "lacuna/spmv.h"
+#include "lacuna/stream.h"
+#include "lacuna/validate.h"
+#include "lacuna/vector.h"
+
+#endif

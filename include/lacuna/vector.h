@@ -1,0 +1,6 @@
+#ifndef LACUNA_VECTOR_H
+#define LACUNA_VECTOR_H
+
+#include "lacuna/types.h"
+
+#endif

@@ -1,0 +1,35 @@
+/* What surrounds every public call: the NULL check, the current device, the capture rule. */
+#ifndef LAC_CORE_CALL_H
+#define LAC_CORE_CALL_H
+
+#include "core/context.h"
+
+typedef struct lac_call {
+    const char *name;
+    bool capturable;
+    lac_context *context;
+    int previous_device;
+    struct lac_call *outer;
+} lac_call;
+
+/* Returns whether the call may go ahead. lac_call_end follows either way, and returns `status`. */
+bool lac_call_begin(lac_call *call, const void *handle);
+lac_status lac_call_end(lac_status status);
+
+#define LAC_CALL_AS(may_capture, handle, work)                                                     \
+    (!(handle)                                                                                     \
+         ? lac_fail(LAC_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #handle)                       \
+         : lac_call_end(lac_call_begin(&(lac_call){.name = __func__, .capturable = (may_capture)}, \
+                                       (handle))                                                   \
+                            ? (work)                                                               \
+                            : LAC_ERROR_CAPTURE))
+
+/* The body of a public function: return LAC_CALL(a, transpose(a, result));
+ * `work` runs in the context of `handle`, and is refused while that context's stream is captured.
+ */
+#define LAC_CALL(handle, work) LAC_CALL_AS(false, handle, work)
+
+/* The same for a call that only checks its arguments and submits a task (see ops/task.h). */
+#define LAC_CAPTURABLE_CALL(handle, work) LAC_CALL_AS(true, handle, work)
+
+#endif

@@ -1,0 +1,157 @@
+/* The CPU as a device. Work is done by the time that each call returns. */
+#include "core/kernel.h"
+#include "core/memory.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Items or bytes that make another thread worth waking. */
+enum { MAP_GRAIN = 2048, VECTOR_GRAIN = 8192, COPY_GRAIN = 1 << 19 };
+
+typedef struct {
+    lac_cpu_level level;
+} cpu_device;
+
+/* The widest instruction set that the processor has and LACUNA_CPU allows. */
+static lac_cpu_level best_level(void)
+{
+#ifdef __x86_64__
+    const char *cap = getenv("LACUNA_CPU");
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
+        !__builtin_cpu_supports("bmi2") || (cap && strcmp(cap, "baseline") == 0))
+        return LAC_BASELINE;
+    if (!__builtin_cpu_supports("avx512vl") || !__builtin_cpu_supports("avx512bw") ||
+        !__builtin_cpu_supports("avx512dq") || (cap && strcmp(cap, "avx2") == 0))
+        return LAC_AVX2;
+    return LAC_AVX512;
+#else
+    return LAC_BASELINE;
+#endif
+}
+
+static lac_status open_cpu(lac_context *context, int ordinal)
+{
+    cpu_device *device = context->device = lac_host_alloc(context, 1, sizeof *device);
+    if (!device)
+        return LAC_ERROR_MEMORY;
+    device->level = best_level();
+    context->ordinal = ordinal;
+    context->units = context->threads;
+    return LAC_OK;
+}
+
+static void close_cpu(lac_context *context)
+{
+    lac_host_free(context, context->device);
+}
+
+static lac_status allocate(lac_stream *stream, size_t bytes, void **block)
+{
+    *block = lac_host_alloc(lac_context_of(stream), 1, bytes);
+    return *block ? LAC_OK : LAC_ERROR_MEMORY;
+}
+
+static void release(lac_stream *stream, void *block)
+{
+    lac_host_free(lac_context_of(stream), block);
+}
+
+/* Where part `part` of `parts` begins. Parts start on multiples of 64, so they share no line. */
+static int64_t part_start(int64_t count, int part, int parts)
+{
+    return part == parts ? count : count / parts * part / 64 * 64;
+}
+
+/* Copies `from`, or repeats `byte` if that is NULL. */
+static void write_bytes(lac_stream *stream, char *to, const char *from, int byte, size_t bytes)
+{
+    int parts = lac_threads_for(lac_context_of(stream), (int64_t)bytes, COPY_GRAIN);
+#pragma omp parallel for num_threads(parts) if (parts > 1)
+    for (int part = 0; part < parts; part++) {
+        int64_t first = part_start((int64_t)bytes, part, parts);
+        size_t length = (size_t)(part_start((int64_t)bytes, part + 1, parts) - first);
+        if (from)
+            memcpy(to + first, from + first, length);
+        else
+            memset(to + first, byte, length);
+    }
+}
+
+static lac_status copy(lac_stream *stream, void *to, const void *from, size_t bytes,
+                       lac_direction direction)
+{
+    (void)direction;
+    if (bytes < COPY_GRAIN)
+        memcpy(to, from, bytes);
+    else
+        write_bytes(stream, to, from, 0, bytes);
+    return LAC_OK;
+}
+
+static lac_status fill(lac_stream *stream, void *to, unsigned char byte, size_t bytes)
+{
+    if (bytes < COPY_GRAIN)
+        memset(to, byte, bytes);
+    else
+        write_bytes(stream, to, NULL, byte, bytes);
+    return LAC_OK;
+}
+
+static int threads_for(const lac_context *context, const lac_launch *launch)
+{
+    lac_kernel_kind kind = launch->kernel->kind;
+    int64_t grain = kind == LAC_PARTS ? 1 : kind == LAC_MAP ? MAP_GRAIN : VECTOR_GRAIN;
+    return (int)lac_min(lac_threads_for(context, launch->count, grain), MOST_PARTIALS);
+}
+
+static lac_status launch(lac_stream *stream, const lac_launch *launch)
+{
+    const lac_context *context = lac_context_of(stream);
+    const cpu_device *device = context->device;
+    const lac_builtin *kernel = launch->kernel;
+    lac_cpu_entry *run = kernel->cpu[device->level];
+    int64_t count = launch->count;
+    int threads = threads_for(context, launch);
+
+    if (threads == 1) {
+        run(launch->args, 0, count, stream->partials, 0);
+    } else if (kernel->kind == LAC_PARTS) {
+#pragma omp parallel for num_threads(threads) schedule(static, 1)
+        for (int64_t part = 0; part < count; part++)
+            run(launch->args, part, part + 1, NULL, 0);
+    } else if (kernel->kind == LAC_MAP) { /* items may differ in cost */
+        int parts = 16 * threads;
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
+        for (int part = 0; part < parts; part++)
+            run(launch->args, part_start(count, part, parts), part_start(count, part + 1, parts),
+                NULL, 0);
+    } else {
+#pragma omp parallel for num_threads(threads)
+        for (int part = 0; part < threads; part++)
+            run(launch->args, part_start(count, part, threads),
+                part_start(count, part + 1, threads), stream->partials, part);
+    }
+    if (kernel->finish)
+        kernel->finish(launch->args, stream->partials, threads);
+    return LAC_OK;
+}
+
+static lac_status wait(lac_stream *stream)
+{
+    (void)stream;
+    return LAC_OK;
+}
+
+const lac_driver lac_cpu_driver = {
+    .name = "cpu",
+    .kind = LAC_ON_CPU,
+    .open = open_cpu,
+    .close = close_cpu,
+    .allocate = allocate,
+    .release = release,
+    .copy = copy,
+    .fill = fill,
+    .launch = launch,
+    .wait = wait,
+};

@@ -1,0 +1,150 @@
+#include "core/memory.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+
+/* count × size, at least 1; or 0 where that overflows. */
+static size_t bytes_of(int64_t count, size_t size)
+{
+    int64_t bytes = 0;
+    if (count < 0 || __builtin_mul_overflow(count, size, &bytes))
+        return 0;
+    return bytes ? (size_t)bytes : 1;
+}
+
+static lac_status out_of_memory(const char *place, int64_t count, size_t size)
+{
+    return lac_fail(LAC_ERROR_MEMORY, "out of memory on %s: cannot allocate %.4g MB", place,
+                    (double)count * (double)size / 1e6);
+}
+
+static void *system_alloc(size_t bytes)
+{
+    bool large = bytes >= 2 * HUGE_PAGE;
+    /* Overcommit would grant more than the machine has, and kill the process on first touch. */
+    if (large && bytes / (size_t)sysconf(_SC_PAGESIZE) > (size_t)sysconf(_SC_PHYS_PAGES))
+        return NULL;
+    void *block = NULL;
+    if (posix_memalign(&block, large ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
+        return NULL;
+    if (large)
+        madvise(block, bytes, MADV_HUGEPAGE);
+    return block;
+}
+
+void *lac_host_alloc(const lac_context *context, int64_t count, size_t size)
+{
+    const lac_allocator *allocator = &context->allocator;
+    size_t bytes = bytes_of(count, size);
+    void *block = NULL;
+    if (bytes)
+        block = allocator->allocate ? allocator->allocate(allocator->user, LAC_HOST_MEMORY, bytes)
+                                    : system_alloc(bytes);
+    if (!block)
+        out_of_memory("the host", count, size);
+    return block;
+}
+
+void lac_host_free(const lac_context *context, const void *block)
+{
+    if (!context->allocator.release)
+        free((void *)block);
+    else if (block)
+        context->allocator.release(context->allocator.user, LAC_HOST_MEMORY, (void *)block);
+}
+
+lac_status lac_alloc(lac_stream *stream, int64_t count, size_t size, void **block)
+{
+    const lac_context *context = lac_context_of(stream);
+    size_t bytes = bytes_of(count, size);
+    *block = NULL;
+    int previous = lac_device_enter(context);
+    lac_status status = bytes ? context->driver->allocate(stream, bytes, block) : LAC_ERROR_MEMORY;
+    lac_device_leave(context, previous);
+    return status == LAC_ERROR_MEMORY ? out_of_memory(context->name, count, size) : status;
+}
+
+void lac_free(lac_stream *stream, const void *block)
+{
+    if (!block)
+        return;
+    const lac_context *context = lac_context_of(stream);
+    int previous = lac_device_enter(context);
+    context->driver->release(stream, (void *)block);
+    lac_device_leave(context, previous);
+}
+
+static lac_status copy(lac_stream *stream, void *to, const void *from, size_t bytes,
+                       lac_direction direction)
+{
+    if (bytes == 0 || to == from)
+        return LAC_OK;
+    const lac_context *context = lac_context_of(stream);
+    int previous = lac_device_enter(context);
+    lac_status status = context->driver->copy(stream, to, from, bytes, direction);
+    lac_device_leave(context, previous);
+    return status;
+}
+
+lac_status lac_upload(lac_stream *stream, void *to, const void *from, int64_t count, size_t size)
+{
+    return copy(stream, to, from, (size_t)count * size, LAC_TO_DEVICE);
+}
+
+lac_status lac_download(lac_stream *stream, void *to, const void *from, int64_t count, size_t size)
+{
+    return copy(stream, to, from, (size_t)count * size, LAC_TO_HOST);
+}
+
+lac_status lac_copy(lac_stream *stream, void *to, const void *from, int64_t count, size_t size)
+{
+    return copy(stream, to, from, (size_t)count * size, LAC_WITHIN_DEVICE);
+}
+
+lac_status lac_fill(lac_stream *stream, void *to, unsigned char byte, int64_t count, size_t size)
+{
+    if (count == 0)
+        return LAC_OK;
+    return lac_context_of(stream)->driver->fill(stream, to, byte, (size_t)count * size);
+}
+
+lac_status lac_wait(lac_stream *stream)
+{
+    return lac_context_of(stream)->driver->wait(stream);
+}
+
+lac_status lac_transfer(lac_stream *to_stream, void *to, lac_stream *from_stream, const void *from,
+                        int64_t count, size_t size)
+{
+    if (to_stream == from_stream)
+        return lac_copy(to_stream, to, from, count, size);
+    if (lac_on_cpu(from_stream))
+        return lac_upload(to_stream, to, from, count, size);
+    if (lac_on_cpu(to_stream))
+        return lac_download(from_stream, to, from, count, size);
+
+    const lac_context *context = lac_context_of(to_stream);
+    void *host = lac_host_alloc(context, count, size);
+    lac_status status =
+        host ? lac_download(from_stream, host, from, count, size) : LAC_ERROR_MEMORY;
+    if (!status)
+        status = lac_upload(to_stream, to, host, count, size);
+    lac_host_free(context, host);
+    return status;
+}
+
+lac_status lac_read_index(lac_stream *stream, lac_index_type index, const void *array,
+                          int64_t position, int64_t *value)
+{
+    union {
+        int32_t narrow;
+        int64_t wide;
+    } element = {0};
+    size_t size = lac_index_size(index);
+    LAC_TRY(lac_download(stream, &element, lac_element(array, position, size), 1, size));
+    *value = index == LAC_I32 ? element.narrow : element.wide;
+    return LAC_OK;
+}

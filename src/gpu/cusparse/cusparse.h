@@ -1,0 +1,32 @@
+/* cuSPARSE, loaded on first use: lac_cusparse.SpMV is cusparseSpMV. */
+#ifndef LAC_GPU_CUSPARSE_CUSPARSE_H
+#define LAC_GPU_CUSPARSE_CUSPARSE_H
+
+#include "formats/matrix.h"
+
+#define DISABLE_CUSPARSE_DEPRECATED
+#include <cusparse.h>
+
+typedef struct {
+#define FUNCTION(name) __typeof__(cusparse##name) *name;
+#include "gpu/cusparse/functions.inc"
+#undef FUNCTION
+} lac_cusparse_api;
+
+extern lac_cusparse_api lac_cusparse;
+
+/* The context's handle, set to `stream` and to host scalars. It loads the library, so it comes
+ * before any other use of lac_cusparse; where the library is missing, it declines. */
+lac_status lac_cusparse_handle(lac_stream *stream, cusparseHandle_t *handle);
+void lac_cusparse_close(lac_context *context);
+
+/* The status and message for a cuSPARSE result. "Not supported" declines. */
+lac_status lac_cusparse_check(cusparseStatus_t status);
+#define CUSPARSE_TRY(call) LAC_TRY(lac_cusparse_check(lac_cusparse.call))
+
+cudaDataType lac_cusparse_type(lac_value_type type);
+cusparseIndexType_t lac_cusparse_index(lac_index_type index);
+cusparseOperation_t lac_cusparse_op(lac_op op, lac_value_type type);
+lac_status lac_cusparse_csr(const lac_csr *csr, cusparseSpMatDescr_t *descriptor);
+
+#endif

@@ -1,0 +1,1 @@
+lacuna_layer(ops USES formats)

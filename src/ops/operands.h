@@ -1,0 +1,23 @@
+/* Checks of the operands of a call. `name` is what the message calls the operand. */
+#ifndef LAC_OPS_OPERANDS_H
+#define LAC_OPS_OPERANDS_H
+
+#include "formats/dense.h"
+
+lac_status lac_check_op(lac_op op);
+
+/* Context, type and shape of a dense operand. */
+lac_status lac_check_dense(const lac_context *context, const lac_dense *dense, const char *name,
+                           lac_value_type type, int64_t rows, int64_t cols);
+
+/* The same for a single vector. Its elements may still be strided: see lac_row_step. */
+lac_status lac_check_vector(const lac_context *context, const lac_dense *vector, const char *name,
+                            lac_value_type type, int64_t rows);
+
+lac_status lac_check_scalar(const lac_context *context, lac_scalar scalar, const char *name,
+                            lac_value_type type);
+
+/* Fails if the output shares an element with the input. */
+lac_status lac_check_apart(const lac_dense *input, const lac_dense *output);
+
+#endif

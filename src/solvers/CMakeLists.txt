@@ -1,0 +1,1 @@
+lacuna_layer(solvers USES ops)

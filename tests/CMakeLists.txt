@@ -1,0 +1,24 @@
+# One program holds every suite; CTest runs it once per file named *_test.c.
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+get_property(layers GLOBAL PROPERTY LACUNA_LAYERS)
+
+add_executable(lacuna-tests ${suites} ${support})
+target_include_directories(lacuna-tests PRIVATE .)
+target_compile_options(lacuna-tests PRIVATE -Wall -Wextra -O1)
+target_link_libraries(lacuna-tests PRIVATE ${layers} PkgConfig::CHECK)
+set_target_properties(lacuna-tests PROPERTIES BUILD_RPATH "$ORIGIN/../lib;${CUDAToolkit_LIBRARY_DIR}")
+
+set(devices cpu opencl cuda)
+foreach(file IN LISTS suites)
+    string(REGEX REPLACE ".*/(.+)_test\\.c" "\\1" suite ${file})
+    file(STRINGS ${file} device_tests REGEX "^DEVICE_TEST")
+    foreach(device IN LISTS devices)
+        if(device STREQUAL cpu OR device_tests)
+            add_test(NAME ${suite}/${device} COMMAND lacuna-tests --device ${device} ${suite})
+            set_tests_properties(${suite}/${device} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${device})
+        endif()
+    endforeach()
+endforeach()

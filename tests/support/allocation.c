@@ -1,0 +1,75 @@
+#include "core/context.h"
+#include "support/test.h"
+
+#include <stdlib.h>
+
+static atomic_long countdown, live;
+static const lac_driver *real_driver;
+
+static bool fails_now(void)
+{
+    return atomic_fetch_sub(&countdown, 1) == 0;
+}
+
+static void *host_allocate(void *user, lac_memory memory, size_t bytes)
+{
+    (void)user, (void)memory;
+    void *block = NULL;
+    if (fails_now() || posix_memalign(&block, 64, bytes) != 0)
+        return NULL;
+    live++;
+    return block;
+}
+
+static void host_release(void *user, lac_memory memory, void *block)
+{
+    (void)user, (void)memory;
+    live--;
+    free(block);
+}
+
+static lac_status device_allocate(lac_stream *stream, size_t bytes, void **block)
+{
+    lac_status status =
+        fails_now() ? LAC_ERROR_MEMORY : real_driver->allocate(stream, bytes, block);
+    live += status == LAC_OK;
+    return status;
+}
+
+static void device_release(lac_stream *stream, void *block)
+{
+    live--;
+    real_driver->release(stream, block);
+}
+
+/* The CPU's memory comes through the allocator. A GPU's is intercepted in its driver. */
+void test_allocation_failures(lac_status (*scenario)(lac_context *context))
+{
+    lac_context_options options = {0};
+    if (lac_on_cpu(test_context))
+        options.allocator = (lac_allocator){host_allocate, host_release, NULL};
+    lac_context *context = NULL;
+    countdown = -1;
+    OK(lac_context_create_with(test_device, &options, &context));
+
+    real_driver = context->driver;
+    lac_driver failing = *real_driver;
+    if (!lac_on_cpu(context)) {
+        failing.allocate = device_allocate;
+        failing.release = device_release;
+    }
+    context->driver = &failing;
+    for (long turn = 0, before = live;; turn++) {
+        countdown = turn;
+        lac_status status = scenario(context);
+        EXPECT(live == before, "allocation %ld: %ld blocks leaked", turn, live - before);
+        if (countdown >= 0) {
+            EXPECT(status == LAC_OK && turn > 0, "with no failure: %s", lac_last_error());
+            break;
+        }
+        EXPECT(status == LAC_OK || status == LAC_ERROR_MEMORY, "allocation %ld: %s: %s", turn,
+               lac_status_name(status), lac_last_error());
+    }
+    context->driver = real_driver;
+    lac_context_free(context);
+}
