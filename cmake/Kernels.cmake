@@ -32,7 +32,7 @@ function(lacuna_kernels layer file)
         target_sources(lacuna_${layer} PRIVATE ${stem}.${variant}.c)
         # ISO C mode alone would forbid fused multiply-add.
         set_source_files_properties(${stem}.${variant}.c PROPERTIES
-                                    COMPILE_OPTIONS "-ffp-contract=fast;-fno-math-errno")
+                                    COMPILE_OPTIONS "-ffp-contract=fast;-fno-math-errno;-fno-trapping-math")
     endforeach()
 endfunction()
 

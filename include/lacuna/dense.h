@@ -31,7 +31,7 @@ LAC_API lac_status lac_dense_wrap_as(lac_context *context, const lac_dense_desc 
                                      lac_dense **dense);
 
 /* An owned, packed copy in `context`, which may be of another device. */
-LAC_API lac_status lac_dense_copy(lac_context *context, const lac_dense *source, lac_dense **copy);
+LAC_API lac_status lac_dense_copy(lac_context *context, const lac_dense *source, lac_dense **result);
 
 /* Copies values between objects of one shape and type, in any contexts and orders. */
 LAC_API lac_status lac_dense_assign(lac_dense *target, const lac_dense *source);
@@ -39,6 +39,9 @@ LAC_API lac_status lac_dense_assign(lac_dense *target, const lac_dense *source);
 /* Copy from and to a packed host array in the object's own order and type. */
 LAC_API lac_status lac_dense_set(lac_dense *dense, const void *host_values);
 LAC_API lac_status lac_dense_get(const lac_dense *dense, void *host_values);
+
+/* Points a wrapped object at other values of the same layout. */
+LAC_API lac_status lac_dense_rebind(lac_dense *dense, void *values);
 
 /* The description with its defaults filled in, and the values on the device. */
 LAC_API lac_dense_desc lac_dense_describe(const lac_dense *dense);

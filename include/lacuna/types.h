@@ -17,8 +17,17 @@ typedef struct lac_matrix lac_matrix;
 typedef struct lac_dense lac_dense;
 typedef struct lac_plan lac_plan;
 
-/* A complex value is its real part followed by its imaginary part. */
-typedef enum { LAC_VALUE_AUTO, LAC_F32, LAC_F64, LAC_C64, LAC_C128 } lac_value_type;
+/* A complex value is its real part followed by its imaginary part. The 16-bit types are for
+ * storage: they can be converted, and SpMM multiplies them with sums in f32. */
+typedef enum {
+    LAC_VALUE_AUTO,
+    LAC_F32,
+    LAC_F64,
+    LAC_C64,
+    LAC_C128,
+    LAC_F16,
+    LAC_BF16,
+} lac_value_type;
 
 /* Indices are signed. */
 typedef enum { LAC_INDEX_AUTO, LAC_I32, LAC_I64 } lac_index_type;
@@ -55,7 +64,7 @@ static inline lac_scalar lac_scalar_at(const lac_dense *value)
 LAC_API size_t lac_value_size(lac_value_type type);
 LAC_API size_t lac_index_size(lac_index_type index);
 
-/* "f32", "f64", "c64" or "c128". */
+/* "f32", "f64", "c64", "c128", "f16" or "bf16". */
 LAC_API const char *lac_value_name(lac_value_type type);
 LAC_API bool lac_value_is_complex(lac_value_type type);
 

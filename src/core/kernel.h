@@ -63,10 +63,11 @@ typedef struct lac_launch {
     int64_t count;
 } lac_launch;
 
-/* Either type may be AUTO where the kernel does not depend on it. */
+/* Either type may be AUTO where the kernel does not depend on it. The 16-bit types get f32's
+ * variant, whose kernels must then know the storage type from their arguments. */
 static inline int lac_variant(lac_value_type type, lac_index_type index)
 {
-    return 2 * (type ? (int)type - LAC_F32 : 0) + (index == LAC_I64);
+    return 2 * (type && !lac_is_storage_type(type) ? (int)type - LAC_F32 : 0) + (index == LAC_I64);
 }
 
 /* Queues a kernel. With a count of zero, only a reduction's finish runs. */

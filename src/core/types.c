@@ -7,7 +7,7 @@ static const struct {
     size_t size;
 } value_types[] = {
     [LAC_VALUE_AUTO] = {"auto", 0}, [LAC_F32] = {"f32", 4},    [LAC_F64] = {"f64", 8},
-    [LAC_C64] = {"c64", 8},         [LAC_C128] = {"c128", 16},
+    [LAC_C64] = {"c64", 8},         [LAC_C128] = {"c128", 16}, [LAC_F16] = {"f16", 2}, [LAC_BF16] = {"bf16", 2},
 };
 
 size_t lac_value_size(lac_value_type type)
@@ -33,7 +33,7 @@ size_t lac_index_size(lac_index_type index)
 number_t lac_number(lac_value_type type, double re, double im)
 {
     number_t number = {{0, 0}};
-    if (lac_real_type(type) == LAC_F32)
+    if (lac_real_type(type) != LAC_F64)
         memcpy(&number, (float[]){(float)re, (float)im}, 2 * sizeof(float));
     else
         memcpy(&number, (double[]){re, im}, 2 * sizeof(double));

@@ -29,6 +29,11 @@ static inline void *lac_element(const void *array, int64_t index, size_t size)
     return index ? (char *)array + index * (int64_t)size : (void *)array;
 }
 
+static inline bool lac_is_storage_type(lac_value_type type)
+{
+    return type == LAC_F16 || type == LAC_BF16;
+}
+
 /* The type of a value's real part. */
 static inline lac_value_type lac_real_type(lac_value_type type)
 {

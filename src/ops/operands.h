@@ -6,6 +6,9 @@
 
 lac_status lac_check_op(lac_op op);
 
+/* Refuses the 16-bit storage types. */
+lac_status lac_check_computable(lac_value_type type);
+
 /* Context, type and shape of a dense operand. */
 lac_status lac_check_dense(const lac_context *context, const lac_dense *dense, const char *name,
                            lac_value_type type, int64_t rows, int64_t cols);

@@ -4,6 +4,7 @@
 
 #include "formats/view.h"
 #include "lacuna/plan.h"
+#include "lacuna/validate.h"
 #include "ops/task.h"
 
 typedef struct lac_method lac_method;
@@ -14,6 +15,11 @@ typedef struct {
     /* Optional: stands in, inside the caller's own capture, for methods that have a `refresh`.
      * It runs on the plan's views alone. */
     const char *capture_method;
+    bool takes_storage_types; /* f16 and bf16 */
+    bool takes_batches;
+    /* For lac_validate: runs the operation on `a` by `method`, with operands of its own making, and
+     * judges the result. It declines a matrix that the operation does not apply to. */
+    lac_status (*check)(const lac_matrix *a, const char *method, lac_verdict *verdict);
 } lac_operation;
 
 /* Every operation, NULL-terminated. */
@@ -68,6 +74,7 @@ struct lac_plan {
     struct {
         lac_view view;
         bool viewed; /* by the current method */
+        bool announced;
         uint64_t pattern_version, value_version;
     } inputs[LAC_PLAN_MATRICES];
 };
@@ -75,6 +82,9 @@ struct lac_plan {
 /* Checks the matrices' context and types, chooses a method and analyses. */
 lac_status lac_plan_create(const lac_problem *problem, const lac_plan_options *options,
                            lac_plan **plan);
+
+/* The plan of a one-shot call, which the matrix keeps in `slot` for the next such call. */
+lac_status lac_plan_cached(const lac_problem *problem, int slot, lac_plan **plan);
 
 /* For `analyse`: op(matrices[i]) as canonical CSR, which the plan then keeps up to date. It stays
  * at lac_plan_csr(plan, i). */
@@ -93,9 +103,15 @@ static inline lac_stream *lac_plan_stream(const lac_plan *plan)
 /* Fails unless `plan` is a plan of `operation`. */
 lac_status lac_check_plan(const lac_plan *plan, const lac_operation *operation);
 
-/* The one place where a plan catches up with its matrices. It may allocate and wait, so a graph
- * calls it before a replay and a solver before its loop; lac_submit does it for single calls. */
+/* Chooses a method afresh and analyses. The open views must be up to date. */
+lac_status lac_plan_analyse(lac_stream *stream, lac_plan *plan);
+
+/* The one place where a plan catches up with its matrices. It may allocate and wait. A solver
+ * calls it before its loop, and then the method directly. */
 lac_status lac_plan_update(lac_stream *stream, lac_plan *plan);
+
+/* The same, less the work that lac_plan_execute does anyway: for lac_submit, and before a replay. */
+lac_status lac_plan_prepare(lac_stream *stream, lac_plan *plan);
 
 /* Whether the plan's matrices can change unseen while its method keeps a copy of their values.
  * A graph could not keep such a plan fresh between its own steps. */
