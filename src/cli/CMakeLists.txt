@@ -1,1 +1,12 @@
-# The lacuna command.
+# The lacuna command, which sees the library's public headers only.
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_executable(lacuna-cli ${sources})
+target_include_directories(lacuna-cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(lacuna-cli PRIVATE ${LACUNA_WARNINGS})
+target_link_libraries(lacuna-cli PRIVATE lacuna PkgConfig::JANSSON PkgConfig::PNG m ${CMAKE_DL_LIBS})
+set_target_properties(lacuna-cli PROPERTIES OUTPUT_NAME lacuna)
+target_compile_options(lacuna-cli PRIVATE -ffunction-sections)
+target_link_options(lacuna-cli PRIVATE LINKER:--gc-sections)
