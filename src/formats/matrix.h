@@ -14,11 +14,22 @@ typedef struct {
     void *offsets, *columns, *values;
 } lac_csr;
 
+/* Frees arrays that came from lac_alloc, and forgets them. */
+void lac_csr_free(lac_stream *stream, lac_csr *csr);
+
+/* What validation learns about a pattern; of a batch, about all of them. */
+typedef struct {
+    bool ordered;      /* CSR, CSC or COO whose entries ascend strictly (COO's by row) */
+    bool below, above; /* entries may lie on that side of the diagonal */
+    int64_t padding;   /* elements of the first matrix's `values` that are no entry */
+} lac_survey;
+
 enum { LAC_CACHED_PLANS = 3 };
 
 struct lac_matrix {
     lac_object object;
     lac_matrix_desc desc; /* defaults filled in */
+    lac_survey survey;
     bool owned;
     bool canonical; /* the arrays are a lac_csr as they stand */
     bool announced; /* `value_version` sees every write: owned, or promised by the caller */
@@ -30,5 +41,12 @@ struct lac_matrix {
 
 /* A matrix that takes over canonical arrays from lac_alloc, unchecked. A failure frees them. */
 lac_status lac_matrix_adopt(lac_context *context, const lac_csr *csr, lac_matrix **matrix);
+
+/* The same for any format. */
+lac_status lac_matrix_adopt_as(lac_context *context, const lac_matrix_desc *desc, lac_survey survey,
+                               lac_matrix **matrix);
+
+/* Whether the stored entries are the whole matrix: the attributes add and hide none. */
+bool lac_stored_whole(const lac_matrix *matrix);
 
 #endif

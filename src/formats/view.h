@@ -1,18 +1,34 @@
 /* A view is op(A) as canonical CSR, whatever A's format and attributes.
  *
- * Where A is that already, the view is A's own arrays. Otherwise it owns a pattern, and a map
- * through which it gathers A's values again when they change. */
+ * It shares those of A's arrays that are right as they stand. Otherwise it owns a pattern, and a
+ * map through which it gathers A's values again when they change. Its indices are of A's type,
+ * unless that cannot count its entries. */
 #ifndef LAC_FORMATS_VIEW_H
 #define LAC_FORMATS_VIEW_H
 
 #include "core/memory.h"
 #include "formats/matrix.h"
 
+/* Value k of a view is the sum of the source's values at positions[runs[k], runs[k + 1]). */
 typedef struct {
-    lac_csr csr;
+    void *positions; /* see layout_kernels.h; NULL if value k comes from position k */
+    void *runs;      /* NULL if each value has one source */
+    bool conjugate;
+    bool real_diagonal;
+} lac_value_map;
+
+typedef struct lac_view {
+    lac_csr csr;              /* of a batch, the first matrix */
     const lac_matrix *source; /* not retained; NULL while the view is closed */
     lac_op op;
     lac_arena memory;
+    bool gathers; /* the values are a copy */
+    lac_value_map map;
+
+    /* Elements from one matrix of a batch to the next. Separate patterns that had to be rebuilt
+     * may differ in size, so each then has a view of its own in `members`; else that is NULL. */
+    int64_t offsets_stride, columns_stride, values_stride;
+    struct lac_view *members;
 } lac_view;
 
 /* Builds the view, current values included. A failure leaves it closed. */
@@ -20,6 +36,9 @@ lac_status lac_view_open(lac_stream *stream, const lac_matrix *source, lac_op op
 
 /* Brings the values up to date. It neither allocates nor waits, so it can be captured. */
 lac_status lac_view_refresh(lac_stream *stream, const lac_view *view);
+
+/* One matrix of a batch. */
+lac_csr lac_view_member(const lac_view *view, int64_t member);
 
 /* Frees in the order of `stream`. Closing a closed or zeroed view does nothing. */
 void lac_view_close(lac_stream *stream, lac_view *view);

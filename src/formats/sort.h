@@ -1,0 +1,30 @@
+/* Putting entries in order, on any device. Every sort here is stable, and may wait. */
+#ifndef LAC_FORMATS_SORT_H
+#define LAC_FORMATS_SORT_H
+
+#include "formats/matrix.h"
+
+/* Entries in any order. Indices are zero-based and in range; a negative row hides its entry. */
+typedef struct {
+    int64_t rows, cols, count;
+    lac_value_type type;
+    lac_index_type index; /* can hold `count` */
+    void *row_indices, *columns, *values;
+} lac_triplets;
+
+/* Canonical CSR, duplicates summed in the order given; a sum that overflows is an error. It takes
+ * over the three arrays, which come from lac_alloc, and frees or reuses them, also on failure. On
+ * the CPU it needs at most their size again, and for sorted input only the offsets. */
+lac_status lac_csr_from_triplets(lac_stream *stream, const lac_triplets *triplets, lac_csr *csr);
+
+/* The transpose, not conjugated, in new arrays. */
+lac_status lac_csr_transpose(lac_stream *stream, const lac_csr *csr, lac_csr *transpose);
+
+/* Sorts each row by column, in place. Duplicates stay. `values` may be NULL. */
+lac_status lac_csr_sort_rows(lac_stream *stream, const lac_csr *csr);
+
+/* Sorts two index arrays in place by the first, whose elements are not negative. */
+lac_status lac_sort_pairs(lac_stream *stream, lac_index_type index, void *keys, void *values,
+                          int64_t count);
+
+#endif
