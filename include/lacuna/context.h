@@ -20,10 +20,30 @@ typedef struct {
     void *user;
 } lac_allocator;
 
+/* One finished call. Calls made inside it are reported before it. */
+typedef struct {
+    const char *name;   /* such as "lac_spmv_execute"; the string is never freed */
+    const char *device; /* such as "cuda:0" */
+    lac_status status;
+    int depth;     /* the number of calls around it */
+    bool kernel;   /* a built-in kernel, not a call; reported by profiles only */
+    int64_t bytes; /* the least memory traffic of its operations and transfers; 0 if unknown */
+    double seconds;
+} lac_trace_record;
+
+/* `report` sees each call on the context, and must not call the library. A call's time is the
+ * host's. With `profile`, each call and kernel waits for the device, so its time is the work's. */
+typedef struct {
+    void (*report)(void *user, const lac_trace_record *record);
+    void *user;
+    bool profile;
+} lac_trace;
+
 /* Zero in any field is the default. */
 typedef struct {
     int threads; /* host threads; by default OpenMP's count, so OMP_NUM_THREADS holds */
     lac_allocator allocator;
+    lac_trace trace; /* by default none; LACUNA_TRACE=1 also logs each call to standard error */
 } lac_context_options;
 
 /* `device` is "cpu", "cuda[:N]", "opencl[:N]", or "auto" (also NULL): the first GPU that works,

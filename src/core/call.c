@@ -15,6 +15,12 @@ bool lac_call_begin(lac_call *call, const void *handle)
     return false;
 }
 
+void lac_count_bytes(int64_t bytes)
+{
+    if (current)
+        current->bytes += bytes;
+}
+
 lac_status lac_call_end(lac_status status)
 {
     lac_call *call = current;

@@ -1,4 +1,5 @@
-/* What surrounds every public call: the NULL check, the current device, the capture rule. */
+/* What surrounds every public call: the NULL check, the current device, the capture rule and
+ * the trace. */
 #ifndef LAC_CORE_CALL_H
 #define LAC_CORE_CALL_H
 
@@ -9,12 +10,20 @@ typedef struct lac_call {
     bool capturable;
     lac_context *context;
     int previous_device;
+    lac_status refusal;
+    int64_t bytes;
+    double start;
     struct lac_call *outer;
 } lac_call;
 
-/* Returns whether the call may go ahead. lac_call_end follows either way, and returns `status`. */
+/* Returns whether the call may go ahead. lac_call_end follows either way, and returns the
+ * refusal or else `status`. */
 bool lac_call_begin(lac_call *call, const void *handle);
 lac_status lac_call_end(lac_status status);
+
+/* Adds to the memory traffic that the trace reports for the running call. Tasks and transfers
+ * count themselves. */
+void lac_count_bytes(int64_t bytes);
 
 #define LAC_CALL_AS(may_capture, handle, work)                                                     \
     (!(handle)                                                                                     \

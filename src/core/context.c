@@ -27,6 +27,7 @@ static lac_status open_device(const lac_driver *driver, int ordinal,
     lac_context settings = {
         .driver = driver,
         .allocator = options->allocator,
+        .has_fp64 = true,
         .threads = options->threads ? options->threads : omp_get_max_threads(),
     };
     lac_context *context = lac_host_alloc(&settings, 1, sizeof *context);
@@ -114,6 +115,14 @@ const char *lac_context_device(const lac_context *context)
 lac_status lac_context_wait(lac_context *context)
 {
     return LAC_CALL(context, lac_wait(context->stream));
+}
+
+lac_status lac_check_precision(const lac_context *context, lac_value_type type)
+{
+    if (context->has_fp64 || lac_real_type(type) != LAC_F64)
+        return LAC_OK;
+    return lac_fail(LAC_ERROR_UNAVAILABLE, "%s has no double precision; use f32 or c64",
+                    context->name);
 }
 
 int lac_threads_for(const lac_context *context, int64_t work, int64_t grain)

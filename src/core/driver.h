@@ -21,6 +21,7 @@ typedef enum { LAC_TO_DEVICE, LAC_TO_HOST, LAC_WITHIN_DEVICE } lac_direction;
 /* The ordinal that asks a driver for its first real GPU. */
 enum { LAC_ANY_GPU = -1 };
 
+struct lac_device_info;
 struct lac_launch;
 struct lac_method;
 
@@ -30,8 +31,11 @@ typedef struct lac_driver {
     const char *absent;                      /* why this build lacks the driver; else NULL */
     const struct lac_method *const *methods; /* those of src/gpu, NULL-terminated; or NULL */
 
-    /* Sets the context's `device`, `ordinal` and `units`, and its own stream's `native`. `close`
-     * follows every `open`, also a failed one. */
+    lac_status (*count)(int *devices);
+    lac_status (*describe)(int ordinal, struct lac_device_info *info);
+
+    /* Sets the context's `device`, `ordinal`, `units` and `has_fp64`, and its own stream's
+     * `native` unless that is adopted. `close` follows every `open`, also a failed one. */
     lac_status (*open)(lac_context *context, int ordinal);
     void (*close)(lac_context *context);
 
@@ -48,8 +52,13 @@ typedef struct lac_driver {
     lac_status (*launch)(lac_stream *stream, const struct lac_launch *launch);
     lac_status (*wait)(lac_stream *stream);
 
-    /* Optional: whether the caller is capturing the stream into a graph of their own. */
+    /* Optional: whether the stream is being captured into a native graph. */
     bool (*captured)(const lac_stream *stream);
+
+    /* NULL where the device has no such thing. */
+    const struct lac_queue_driver *queues;     /* core/queue.h */
+    const struct lac_graph_driver *graphs;     /* core/replay.h */
+    const struct lac_program_driver *programs; /* core/program.h */
 } lac_driver;
 
 extern const lac_driver lac_cpu_driver;

@@ -2,9 +2,8 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, WORTH_CHECKING = 64 << 20 };
 
 /* count × size, at least 1; or 0 where that overflows. */
 static size_t bytes_of(int64_t count, size_t size)
@@ -24,8 +23,7 @@ static lac_status out_of_memory(const char *place, int64_t count, size_t size)
 static void *system_alloc(size_t bytes)
 {
     bool large = bytes >= 2 * HUGE_PAGE;
-    /* Overcommit would grant more than the machine has, and kill the process on first touch. */
-    if (large && bytes / (size_t)sysconf(_SC_PAGESIZE) > (size_t)sysconf(_SC_PHYS_PAGES))
+    if (bytes >= WORTH_CHECKING && (int64_t)bytes > lac_host_memory_available())
         return NULL;
     void *block = NULL;
     if (posix_memalign(&block, large ? HUGE_PAGE : CACHE_LINE, bytes) != 0)

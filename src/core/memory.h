@@ -9,6 +9,9 @@
 void *lac_host_alloc(const lac_context *context, int64_t count, size_t size);
 void lac_host_free(const lac_context *context, const void *block);
 
+/* Bytes that the process can still take, by the machine's, its cgroup's and its own limits. */
+int64_t lac_host_memory_available(void);
+
 /* Device memory, in stream order. */
 lac_status lac_alloc(lac_stream *stream, int64_t count, size_t size, void **block);
 void lac_free(lac_stream *stream, const void *block);

@@ -10,6 +10,7 @@
 typedef struct lac_object {
     lac_context *context;
     atomic_int references;
+    bool pooled;                   /* the context frees the struct; it may be retained again */
     void (*destroy)(void *handle); /* releases what the handle holds, but not the handle */
 } lac_object;
 
