@@ -1,7 +1,8 @@
 /* Checks results against the serial CPU reference, entry by entry.
  *
  * An entry passes if it is no further from the reference than rounding can put it, whatever the
- * order of summation. A failure is LAC_ERROR_MISMATCH, with a message that names the worst entry. */
+ * order of summation. A failure is LAC_ERROR_MISMATCH, with a message that names the worst entry.
+ */
 #ifndef LACUNA_VALIDATE_H
 #define LACUNA_VALIDATE_H
 

@@ -7,7 +7,8 @@ static const struct {
     size_t size;
 } value_types[] = {
     [LAC_VALUE_AUTO] = {"auto", 0}, [LAC_F32] = {"f32", 4},    [LAC_F64] = {"f64", 8},
-    [LAC_C64] = {"c64", 8},         [LAC_C128] = {"c128", 16}, [LAC_F16] = {"f16", 2}, [LAC_BF16] = {"bf16", 2},
+    [LAC_C64] = {"c64", 8},         [LAC_C128] = {"c128", 16}, [LAC_F16] = {"f16", 2},
+    [LAC_BF16] = {"bf16", 2},
 };
 
 size_t lac_value_size(lac_value_type type)

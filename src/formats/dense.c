@@ -17,7 +17,8 @@ static int64_t line_count(const lac_dense_desc *desc)
 
 static int64_t matrix_span(const lac_dense_desc *desc)
 {
-    return desc->rows && desc->cols ? (line_count(desc) - 1) * desc->leading + line_length(desc) : 0;
+    return desc->rows && desc->cols ? (line_count(desc) - 1) * desc->leading + line_length(desc)
+                                    : 0;
 }
 
 int64_t lac_dense_span(const lac_dense *dense)
@@ -87,6 +88,7 @@ static lac_status make(lac_context *context, const lac_dense_desc *desc, storage
     LAC_REQUIRE(desc);
     lac_dense_desc full = *desc;
     LAC_TRY(complete(&full));
+    LAC_TRY(lac_check_precision(context, full.type));
     lac_dense *dense = lac_object_create(context, sizeof *dense, destroy);
     if (!dense)
         return LAC_ERROR_MEMORY;
@@ -106,7 +108,8 @@ static lac_status make(lac_context *context, const lac_dense_desc *desc, storage
     return status;
 }
 
-lac_status lac_dense_allocate_as(lac_context *context, const lac_dense_desc *desc, lac_dense **dense)
+lac_status lac_dense_allocate_as(lac_context *context, const lac_dense_desc *desc,
+                                 lac_dense **dense)
 {
     lac_dense_desc packed = *desc;
     packed.leading = packed.batch_stride = 0;

@@ -17,7 +17,8 @@ lac_status lac_dense_allocate(lac_context *context, int64_t rows, int64_t cols, 
                               lac_dense **dense);
 
 /* The same with the shape, type and order of `desc`. */
-lac_status lac_dense_allocate_as(lac_context *context, const lac_dense_desc *desc, lac_dense **dense);
+lac_status lac_dense_allocate_as(lac_context *context, const lac_dense_desc *desc,
+                                 lac_dense **dense);
 
 /* Queues a copy between objects of one shape and type on one device, whatever their layouts. */
 lac_status lac_dense_repack(lac_stream *stream, lac_dense *target, const lac_dense *source);

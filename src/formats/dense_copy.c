@@ -73,9 +73,10 @@ static lac_status import_values(lac_dense *dense, const lac_dense *source, const
         LAC_REQUIRE(host_values);
     lac_dense *twin = NULL;
     LAC_TRY(packed_twin(dense, order, &twin));
-    lac_status status = source ? LAC_CALL(source, export_values(source, order, stream, twin->values))
-                               : lac_upload(stream, twin->values, host_values, count,
-                                            lac_value_size(dense->desc.type));
+    lac_status status = source
+                            ? LAC_CALL(source, export_values(source, order, stream, twin->values))
+                            : lac_upload(stream, twin->values, host_values, count,
+                                         lac_value_size(dense->desc.type));
     if (!status && twin != dense)
         status = lac_dense_repack(stream, dense, twin);
     lac_release(twin);

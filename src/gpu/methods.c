@@ -1,7 +1,9 @@
 /* Every GPU method. Those of one operation stand in the order in which `auto` tries them. */
 #include "gpu/gpu.h"
-#include "ops/plan.h"
+#include "gpu/spmv/spmv.h"
 
 const lac_method *const lac_gpu_methods[] = {
+    &lac_spmv_gpu_csr,
+    &lac_spmv_balanced,
     NULL,
 };

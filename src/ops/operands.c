@@ -22,8 +22,8 @@ lac_status lac_check_dense(const lac_context *context, const lac_dense *dense, c
         return lac_check_context(context, dense, name);
     const lac_dense_desc *desc = &dense->desc;
     if (desc->type != type)
-        return lac_fail(LAC_ERROR_ARGUMENT, "%s is %s, but must be %s like the other operands", name,
-                        lac_value_name(desc->type), lac_value_name(type));
+        return lac_fail(LAC_ERROR_ARGUMENT, "%s is %s, but must be %s like the other operands",
+                        name, lac_value_name(desc->type), lac_value_name(type));
     if (desc->rows != rows || desc->cols != cols)
         return lac_fail(LAC_ERROR_SHAPE,
                         "%s is %" PRId64 "×%" PRId64 ", but must be %" PRId64 "×%" PRId64, name,

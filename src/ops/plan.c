@@ -151,8 +151,10 @@ lac_status lac_plan_cached(const lac_problem *problem, int slot, lac_plan **plan
     if (*plan)
         return LAC_OK;
     if (lac_captured_by_caller(lac_stream_of(matrix)))
-        return lac_fail(LAC_ERROR_CAPTURE, "the first %s with a matrix cannot be captured; make a "
-                        "plan before the capture", problem->operation->name);
+        return lac_fail(LAC_ERROR_CAPTURE,
+                        "the first %s with a matrix cannot be captured; make a "
+                        "plan before the capture",
+                        problem->operation->name);
     LAC_TRY(create(problem, &(lac_plan_options){.uses = 1}, true, plan));
     matrix->cached_plans[slot] = &(*plan)->object;
     return LAC_OK;

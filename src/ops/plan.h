@@ -110,7 +110,8 @@ lac_status lac_plan_analyse(lac_stream *stream, lac_plan *plan);
  * calls it before its loop, and then the method directly. */
 lac_status lac_plan_update(lac_stream *stream, lac_plan *plan);
 
-/* The same, less the work that lac_plan_execute does anyway: for lac_submit, and before a replay. */
+/* The same, less the work that lac_plan_execute does anyway: for lac_submit, and before a replay.
+ */
 lac_status lac_plan_prepare(lac_stream *stream, lac_plan *plan);
 
 /* Whether the plan's matrices can change unseen while its method keeps a copy of their values.

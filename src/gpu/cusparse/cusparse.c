@@ -52,12 +52,8 @@ void lac_cusparse_close(lac_context *context)
 cudaDataType lac_cusparse_type(lac_value_type type)
 {
     static const cudaDataType types[] = {
-        [LAC_F32] = CUDA_R_32F,
-        [LAC_F64] = CUDA_R_64F,
-        [LAC_C64] = CUDA_C_32F,
-        [LAC_C128] = CUDA_C_64F,
-[LAC_F16] = CUDA_R_16F,
-[LAC_BF16] = CUDA_R_16BF,
+        [LAC_F32] = CUDA_R_32F,  [LAC_F64] = CUDA_R_64F, [LAC_C64] = CUDA_C_32F,
+        [LAC_C128] = CUDA_C_64F, [LAC_F16] = CUDA_R_16F, [LAC_BF16] = CUDA_R_16BF,
     };
     return types[type];
 }

@@ -46,8 +46,12 @@ static lac_status axpby(lac_scalar alpha, const lac_dense *x, lac_scalar beta, l
     LAC_TRY(lac_check_scalar(lac_context_of(y), beta, "beta", y->desc.type));
     if (x && (x->values != y->values || step_of(x) != step_of(y)))
         LAC_TRY(lac_check_apart(x, y));
-    lac_task task = {.name = "axpby", .run = run_axpby, .operands = {x, y}, .alpha = alpha,
-                     .beta = beta, .bytes = (x ? 3 : 1) * bytes_of(y)};
+    lac_task task = {.name = "axpby",
+                     .run = run_axpby,
+                     .operands = {x, y},
+                     .alpha = alpha,
+                     .beta = beta,
+                     .bytes = (x ? 3 : 1) * bytes_of(y)};
     return lac_submit(lac_stream_of(y), &task);
 }
 
@@ -71,9 +75,9 @@ static lac_status run_reduction(lac_stream *stream, const lac_task *task)
 {
     const lac_dense *x = task->operands[0], *y = task->operands[1], *result = task->operands[2];
     int variant = lac_variant(x->desc.type, 0);
-    vector_dot_args args = {x->values, y ? y->values : NULL,
-                            result ? result->values : stream->partials,
-                            lac_dense_count(x), step_of(x), y ? step_of(y) : 0};
+    vector_dot_args args = {
+        x->values,          y ? y->values : NULL, result ? result->values : stream->partials,
+        lac_dense_count(x), step_of(x),           y ? step_of(y) : 0};
     return y ? LAC_LAUNCH_WITH(stream, vector_dot, variant, &args)
              : LAC_LAUNCH_WITH(stream, vector_norm, variant, &args);
 }
@@ -83,7 +87,9 @@ static lac_status reduce(const lac_dense *x, const lac_dense *y, lac_dense *resu
     LAC_TRY(check_pair(x, y ? y : x));
     if (result)
         LAC_TRY(lac_check_vector(lac_context_of(x), result, "result", x->desc.type, 1));
-    lac_task task = {.name = y ? "dot" : "norm", .run = run_reduction, .operands = {x, y, result},
+    lac_task task = {.name = y ? "dot" : "norm",
+                     .run = run_reduction,
+                     .operands = {x, y, result},
                      .bytes = (y ? 2 : 1) * bytes_of(x)};
     return lac_submit(lac_stream_of(x), &task);
 }

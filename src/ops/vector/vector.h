@@ -8,7 +8,9 @@
 lac_status lac_array_axpby(lac_stream *stream, lac_value_type type, int64_t count, lac_scalar alpha,
                            const void *x, lac_scalar beta, void *y);
 
-lac_status lac_strided_axpby(lac_stream *stream, lac_value_type type, int64_t count, lac_scalar alpha, const void *x, int64_t x_step, lac_scalar beta, void *y, int64_t y_step);
+lac_status lac_strided_axpby(lac_stream *stream, lac_value_type type, int64_t count,
+                             lac_scalar alpha, const void *x, int64_t x_step, lac_scalar beta,
+                             void *y, int64_t y_step);
 
 /* Each writes one value of `type` to `result` on the device. The norm is safe from overflow. */
 lac_status lac_array_dot(lac_stream *stream, lac_value_type type, int64_t count, const void *x,

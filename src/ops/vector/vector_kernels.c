@@ -48,7 +48,7 @@ REDUCE_KERNEL(vector_dot)
 
 INLINE sums_t square_by_size(real_t x)
 {
-    bool tiny = REAL(fabs)(x) < TINY, vast = REAL(fabs)(x) > VAST;
+    bool tiny = REAL(fabs)(x)<TINY, vast = REAL(fabs)(x)> VAST;
     real_t scaled = x * (tiny ? TINY_SCALE : vast ? VAST_SCALE : 1), square = scaled * scaled;
     return sums_of(val_make(tiny || vast ? 0 : square, 0), tiny ? square : 0, vast ? square : 0);
 }

@@ -1,0 +1,55 @@
+/* Variants: index. Devices: any. */
+#include "gpu/kernels/spmv_bins_kernels.h"
+
+INLINE int bin_of(int64_t length, int per_lane)
+{
+    int bin = ROW_BINS - 1;
+    for (int64_t room = per_lane; room < length && bin > 1; room *= 2)
+        bin--;
+    return bin;
+}
+
+INLINE void add_task(const bin_rows_args *a, int64_t tile, int bin, int64_t row, int64_t first,
+                     int64_t last, bool fill)
+{
+    idx_t place = a->places[bin * a->count + tile]++;
+    if (fill) {
+        row_task task = {(idx_t)row, (idx_t)first, (idx_t)last};
+        a->tasks[place] = task;
+    }
+}
+
+INLINE void bin_rows(const bin_rows_args *a, int64_t tile, bool fill)
+{
+    for (int64_t row = tile * BIN_TILE; row < min64((tile + 1) * BIN_TILE, a->rows); row++) {
+        int64_t first = a->offsets[row], last = a->offsets[row + 1];
+        if (last - first < a->shortest)
+            continue;
+        if (last - first <= PIECE_LENGTH) {
+            add_task(a, tile, bin_of(last - first, a->per_lane), row, first, last, fill);
+            continue;
+        }
+        int64_t first_piece = a->places[tile];
+        for (; first < last; first += PIECE_LENGTH)
+            add_task(a, tile, 0, row, first, min64(first + PIECE_LENGTH, last), fill);
+        add_task(a, tile, SPLIT_BIN, row, first_piece, a->places[tile], fill);
+    }
+}
+
+INLINE void bin_count(const bin_rows_args *a, int64_t tile)
+{
+    bin_rows(a, tile, false);
+}
+MAP_KERNEL(bin_count)
+
+INLINE void bin_fill(const bin_rows_args *a, int64_t tile)
+{
+    bin_rows(a, tile, true);
+}
+MAP_KERNEL(bin_fill)
+
+INLINE void longest_row(const longest_row_args *a, int64_t row)
+{
+    idx_atomic_max(a->longest, a->offsets[row + 1] - a->offsets[row]);
+}
+MAP_KERNEL(longest_row)

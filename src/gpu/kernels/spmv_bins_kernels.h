@@ -1,0 +1,40 @@
+/* Sorts rows into bins by length, so that each gets a fitting number of threads. */
+#ifndef LAC_GPU_SPMV_BINS_KERNELS_H
+#define LAC_GPU_SPMV_BINS_KERNELS_H
+
+#include "core/kernel.h"
+
+/* The heaviest work comes first. Bin 0 holds the pieces of rows that are too long for one group;
+ * bin b from 1 to 9 the rows that get GROUP_SIZE >> (b - 1) threads; and SPLIT_BIN, for each row in
+ * pieces, the range of its pieces. */
+enum { ROW_BINS = 10, SPLIT_BIN = ROW_BINS, PIECE_LENGTH = 4096, BIN_TILE = 16 };
+
+/* Entries [first, last) of a row. */
+#ifdef LAC_KERNEL_CODE
+typedef struct {
+    idx_t row, first, last;
+} row_task;
+#else
+typedef void row_task;
+#endif
+
+/* An item is a tile of BIN_TILE rows. `places` has a count, then an offset, per bin and tile. */
+typedef struct {
+    GLOBAL const idx_t *offsets;
+    GLOBAL idx_t *places;
+    GLOBAL row_task *tasks;
+    int64_t count;
+    int64_t rows, shortest;
+    int per_lane; /* entries that a thread should get */
+} bin_rows_args, bin_count_args, bin_fill_args;
+KERNEL_BY_INDEX(bin_count);
+KERNEL_BY_INDEX(bin_fill);
+
+typedef struct {
+    GLOBAL const idx_t *offsets;
+    GLOBAL idx_t *longest;
+    int64_t count;
+} longest_row_args;
+KERNEL_BY_INDEX(longest_row);
+
+#endif

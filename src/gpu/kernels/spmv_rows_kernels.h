@@ -1,0 +1,35 @@
+#ifndef LAC_GPU_SPMV_ROWS_KERNELS_H
+#define LAC_GPU_SPMV_ROWS_KERNELS_H
+
+#include "gpu/kernels/spmv_bins_kernels.h"
+#include "ops/spmv/operands.h"
+
+/* Entries that a thread loads before it uses the first, to keep several requests in flight. */
+enum { LOAD_BATCH = 4 };
+
+/* Every row gets 1 << shift threads. */
+typedef struct {
+    csr_arrays a;
+    spmv_vectors vectors;
+    int64_t count;
+    int64_t rows;
+    spmv_factors factors;
+    int shift;
+} spmv_lanes_args;
+KERNEL_BY_BOTH(spmv_lanes);
+
+/* Each row gets the threads of its bin; spmv_join then adds the pieces of the longest. */
+typedef struct {
+    csr_arrays a;
+    spmv_vectors vectors;
+    GLOBAL const row_task *tasks;
+    GLOBAL val_t *pieces;
+    int64_t count;
+    spmv_factors factors;
+    int64_t first_task[ROW_BINS + 1];
+    int32_t first_group[ROW_BINS];
+} spmv_binned_args, spmv_join_args;
+KERNEL_BY_BOTH(spmv_binned);
+KERNEL_BY_BOTH(spmv_join);
+
+#endif

@@ -1,0 +1,52 @@
+/* CSR in place, with the same number of threads for every row: for rows of like length. */
+#include "gpu/spmv/spmv.h"
+
+/* The threads of a row, as a power of two, that load a row of the mean length in one batch. */
+static int lane_shift(const lac_csr *csr)
+{
+    int shift = 0;
+    while (shift < 8 && (csr->rows * LOAD_BATCH << shift) < csr->entries)
+        shift++;
+    return shift;
+}
+
+static lac_status find_longest_row(lac_stream *stream, const lac_csr *csr, int64_t *longest)
+{
+    void *result = stream->partials;
+    LAC_TRY(lac_fill(stream, result, 0, 1, sizeof(int64_t)));
+    LAC_TRY(LAC_LAUNCH(stream, longest_row, CSR_VARIANT(csr), csr->offsets, result, csr->rows));
+    return lac_read_index(stream, csr->index, result, 0, longest);
+}
+
+static lac_status analyse(lac_stream *stream, lac_plan *plan)
+{
+    const lac_csr *csr = NULL;
+    LAC_TRY(lac_spmv_view(stream, plan, &csr));
+    if (!plan->automatic)
+        return LAC_OK;
+    int64_t longest = 0;
+    LAC_TRY(find_longest_row(stream, csr, &longest));
+    /* A batch takes as long as the whole card needs for about 200,000 entries. */
+    int64_t batches = lac_ceil_div(longest, LOAD_BATCH << lane_shift(csr));
+    if (batches > lac_min(2 + csr->entries / 1000000, 8))
+        return lac_decline("the rows differ too much in length");
+    return LAC_OK;
+}
+
+static lac_status execute(lac_stream *stream, lac_plan *plan, const void *args)
+{
+    const lac_csr *csr = lac_plan_csr(plan, 0);
+    int shift = lane_shift(csr);
+    return LAC_LAUNCH(stream, spmv_lanes, CSR_VARIANT(csr), .a = CSR_ARRAYS(csr),
+                      .vectors = lac_spmv_vectors(args),
+                      .count = lac_ceil_div(csr->rows, GROUP_SIZE >> shift), .rows = csr->rows,
+                      .factors = lac_spmv_factors(args, csr->type), .shift = shift);
+}
+
+const lac_method lac_spmv_gpu_csr = {
+    .name = "csr",
+    .operation = &lac_spmv_operation,
+    .devices = LAC_ON_GPU,
+    .analyse = analyse,
+    .execute = execute,
+};

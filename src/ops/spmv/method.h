@@ -1,0 +1,40 @@
+/* What the SpMV methods share. */
+#ifndef LAC_OPS_SPMV_METHOD_H
+#define LAC_OPS_SPMV_METHOD_H
+
+#include "ops/spmv/operands.h"
+#include "ops/spmv/spmv.h"
+
+extern const lac_method lac_spmv_reference, lac_spmv_cpu_csr, lac_spmv_scatter, lac_spmv_cpu_sliced;
+
+static inline spmv_vectors lac_spmv_vectors(const lac_spmv_args *args)
+{
+    return (spmv_vectors){args->x, args->y, lac_scalar_address(args->alpha),
+                          lac_scalar_address(args->beta)};
+}
+
+static inline spmv_factors lac_spmv_factors(const lac_spmv_args *args, lac_value_type type)
+{
+    return (spmv_factors){lac_scalar_number(args->alpha, type),
+                          lac_scalar_number(args->beta, type)};
+}
+
+/* op(A) as canonical CSR. */
+static inline lac_status lac_spmv_view(lac_stream *stream, lac_plan *plan, const lac_csr **csr)
+{
+    return lac_plan_view(stream, plan, 0, plan->problem.ops[0], csr);
+}
+
+/* Whether a copy of the values in a faster layout stays fresh, and is used enough to pay. */
+static inline bool lac_spmv_repays_packing(const lac_plan *plan)
+{
+    return plan->problem.matrices[0]->announced && plan->uses >= 50;
+}
+
+/* CPU threads for a product. */
+static inline int lac_spmv_threads(const lac_plan *plan, const lac_csr *csr)
+{
+    return lac_threads_for(lac_context_of(plan), csr->entries + 2 * csr->rows, 5000);
+}
+
+#endif

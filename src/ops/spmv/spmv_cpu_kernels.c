@@ -1,0 +1,86 @@
+/* SpMV on CSR in place. Variants: both. Devices: cpu. */
+#include "ops/spmv/spmv_cpu_kernels.h"
+
+/* y = alpha op(A) x + beta y. With beta = 0, y is never read. */
+INLINE void spmv_reference(const spmv_reference_args *args)
+{
+    csr_arrays a = args->a;
+    spmv_output out = output_of(args->vectors, args->factors);
+    for (int64_t i = 0; i < (args->op == LAC_PLAIN ? args->rows : args->cols); i++)
+        out.y[i] = val_is_zero(out.beta) ? val_zero() : val_mul(out.beta, out.y[i]);
+
+    for (idx_t row = 0; row < args->rows; row++) {
+        for (idx_t k = a.offsets[row]; k < a.offsets[row + 1]; k++) {
+            idx_t i = args->op == LAC_PLAIN ? row : a.columns[k];
+            idx_t j = args->op == LAC_PLAIN ? a.columns[k] : row;
+            val_t value = args->op == LAC_ADJOINT ? val_conj(a.values[k]) : a.values[k];
+            out.y[i] = val_fma(out.alpha, val_mul(value, args->vectors.x[j]), out.y[i]);
+        }
+    }
+}
+SERIAL_KERNEL(spmv_reference)
+
+/* Moves a value and an index per entry. */
+INLINE void spmv_parts(const spmv_parts_args *args, int64_t part)
+{
+    csr_arrays a = args->a;
+    spmv_output out = output_of(args->vectors, args->factors);
+    int64_t end = balanced_row(a.offsets, args->rows, part + 1, args->count);
+    for (int64_t row = balanced_row(a.offsets, args->rows, part, args->count); row < end; row++)
+        store_row(out, row, row_product(a, args->vectors.x, a.offsets[row], a.offsets[row + 1]));
+}
+PARTS_KERNEL(spmv_parts)
+
+INLINE void scatter_measure(const scatter_args *args, int64_t part)
+{
+    csr_arrays a = args->a;
+    int64_t first = args->cols, last = 0;
+    int64_t end = balanced_row(a.offsets, args->rows, part + 1, args->count);
+    for (int64_t row = balanced_row(a.offsets, args->rows, part, args->count); row < end; row++) {
+        if (a.offsets[row] < a.offsets[row + 1]) {
+            first = min64(first, a.columns[a.offsets[row]]);
+            last = max64(last, a.columns[a.offsets[row + 1] - 1] + 1);
+        }
+    }
+    args->windows[part] = (scatter_window){min64(first, last), last, 0};
+}
+PARTS_KERNEL(scatter_measure)
+
+INLINE void scatter_rows(const scatter_args *args, int64_t part)
+{
+    csr_arrays a = args->a;
+    scatter_window window = args->windows[part];
+    val_t *restrict sums = args->sums + window.start;
+    for (int64_t i = 0; i < window.last - window.first; i++)
+        sums[i] = val_zero();
+    int64_t end = balanced_row(a.offsets, args->rows, part + 1, args->count);
+    for (int64_t row = balanced_row(a.offsets, args->rows, part, args->count); row < end; row++) {
+        /* Aᴴx is the conjugate of Aᵀ times the conjugate of x. */
+        val_t x = args->conjugate ? val_conj(args->vectors.x[row]) : args->vectors.x[row];
+        for (int64_t k = a.offsets[row], last = a.offsets[row + 1]; k < last; k++) {
+            val_t *sum = &sums[a.columns[k] - window.first];
+            *sum = val_fma(a.values[k], x, *sum);
+        }
+    }
+}
+PARTS_KERNEL(scatter_rows)
+
+INLINE void scatter_merge(const scatter_args *args, int64_t part)
+{
+    enum { BLOCK = 256 };
+    spmv_output out = output_of(args->vectors, args->factors);
+    int64_t end = args->cols * (part + 1) / args->count;
+    for (int64_t first = args->cols * part / args->count; first < end; first += BLOCK) {
+        int64_t last = min64(first + BLOCK, end);
+        val_t total[BLOCK] = {0};
+        for (int64_t p = 0; p < args->count; p++) {
+            scatter_window window = args->windows[p];
+            for (int64_t i = max64(first, window.first); i < min64(last, window.last); i++)
+                total[i - first] =
+                    val_add(total[i - first], args->sums[window.start + i - window.first]);
+        }
+        for (int64_t i = first; i < last; i++)
+            store_row(out, i, args->conjugate ? val_conj(total[i - first]) : total[i - first]);
+    }
+}
+PARTS_KERNEL(scatter_merge)
