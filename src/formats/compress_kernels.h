@@ -1,0 +1,44 @@
+#ifndef LAC_FORMATS_COMPRESS_KERNELS_H
+#define LAC_FORMATS_COMPRESS_KERNELS_H
+
+#include "core/kernel.h"
+
+enum { RANK_LANES = 16 }; /* scratch space is padded by this many entries */
+
+/* What one thread sorts: a run of buckets, which fills [first, last) of the result. */
+typedef struct {
+    int64_t first_bucket, last_bucket;
+    int64_t first, last;
+    int64_t scratch;  /* where its scratch space starts */
+    int64_t overflow; /* a row, from 1, in which a sum left the type's range */
+    bool unsorted;
+} compress_part;
+
+/* The kernels are steps of one algorithm and share their arguments. */
+typedef struct {
+    const idx_t *row, *column;
+    const val_t *value;
+    idx_t *offsets, *columns, *scratch_columns;
+    val_t *values, *scratch_values;
+    uint16_t *bucket_row; /* an entry's row within its bucket */
+    int64_t *cursors;     /* parts × buckets */
+    const int64_t *starts;
+    compress_part *parts;
+    int64_t count; /* parts */
+    int64_t rows, cols, triplets, buckets;
+    int shift; /* a bucket has 2^shift rows */
+    bool mirrored;
+    int mirror_re, mirror_im; /* the signs of a mirror image */
+} compress_args;
+
+typedef compress_args compress_check_args, compress_offsets_args, compress_count_args,
+    compress_scatter_args, compress_sort_args, compress_close_args;
+
+KERNEL_BY_BOTH(compress_check);
+KERNEL_BY_BOTH(compress_offsets);
+KERNEL_BY_BOTH(compress_count);
+KERNEL_BY_BOTH(compress_scatter);
+KERNEL_BY_BOTH(compress_sort);
+KERNEL_BY_BOTH(compress_close);
+
+#endif
