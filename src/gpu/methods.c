@@ -3,7 +3,11 @@
 #include "gpu/spmv/spmv.h"
 
 const lac_method *const lac_gpu_methods[] = {
+    &lac_spmv_gpu_sliced,
     &lac_spmv_gpu_csr,
     &lac_spmv_balanced,
+#ifdef LAC_HAS_CUDA
+    &lac_spmv_cusparse,
+#endif
     NULL,
 };

@@ -42,6 +42,14 @@ void test_failure(const char *file, int line, lac_status got, lac_status status,
            lac_status_name(status), text, lac_status_name(got), lac_last_error());
 }
 
+const char *test_next_method(const char *operation, const char *method)
+{
+    int next = 0;
+    for (const char *seen = "auto"; strcmp(seen, method) != 0;)
+        seen = lac_method_name(test_context, operation, next++);
+    return lac_method_name(test_context, operation, next);
+}
+
 void test_skip(const char *reason)
 {
     printf("skipped %s: %s\n", tcase_name(), reason);

@@ -39,6 +39,11 @@ void test_register(const char *file, const TTest *test, bool on_every_device);
 #define TEST(name) REGISTERED_TEST(name, false)
 #define DEVICE_TEST(name) REGISTERED_TEST(name, true)
 
+/* Loops over "auto" and each method that the device has for an operation. */
+#define FOR_EACH_METHOD(method, operation) \
+    for (const char *method = "auto"; method; method = test_next_method(operation, method))
+const char *test_next_method(const char *operation, const char *method);
+
 /* Unlike ck_assert, these cost nothing when they pass, so they suit inner loops. */
 #define EXPECT(condition, ...) ((condition) ? (void)0 : (void)ck_abort_msg(__VA_ARGS__))
 #define OK(call) EXPECT((call) == LAC_OK, "%s: %s", #call, lac_last_error())

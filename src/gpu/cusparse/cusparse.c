@@ -80,3 +80,41 @@ lac_status lac_cusparse_csr(const lac_csr *csr, cusparseSpMatDescr_t *descriptor
                            lac_cusparse_type(csr->type)));
     return LAC_OK;
 }
+
+bool lac_cusparse_reads(const lac_matrix *matrix)
+{
+    const lac_matrix_desc *desc = &matrix->desc;
+    int64_t entries = desc->entries - matrix->survey.padding;
+    if (!lac_stored_whole(matrix) || desc->batch > 1 || entries == 0 ||
+        (double)entries > (double)desc->rows * (double)desc->cols)
+        return false;
+    if (desc->format == LAC_BSR)
+        return desc->block_size > 1 && desc->rows % desc->block_size == 0 &&
+               desc->cols % desc->block_size == 0;
+    return desc->format == LAC_SELL ? desc->attributes.base == 0
+                                    : desc->format == LAC_COO && matrix->survey.ordered;
+}
+
+lac_status lac_cusparse_matrix(const lac_matrix *matrix, cusparseSpMatDescr_t *descriptor)
+{
+    const lac_matrix_desc *a = &matrix->desc;
+    cusparseIndexType_t index = lac_cusparse_index(a->index);
+    cusparseIndexBase_t base =
+        a->attributes.base ? CUSPARSE_INDEX_BASE_ONE : CUSPARSE_INDEX_BASE_ZERO;
+    cudaDataType type = lac_cusparse_type(a->type);
+    void *offsets = (void *)a->offsets, *columns = (void *)a->columns, *values = (void *)a->values;
+    int64_t block = a->block_size;
+    if (a->format == LAC_COO)
+        CUSPARSE_TRY(CreateCoo(descriptor, a->rows, a->cols, a->entries, (void *)a->row_indices,
+                               columns, values, index, base, type));
+    else if (a->format == LAC_BSR)
+        CUSPARSE_TRY(CreateBsr(descriptor, a->rows / block, a->cols / block,
+                               a->entries / block / block, block, block, offsets, columns, values,
+                               index, index, base, type,
+                               a->column_major_blocks ? CUSPARSE_ORDER_COL : CUSPARSE_ORDER_ROW));
+    else
+        CUSPARSE_TRY(CreateSlicedEll(descriptor, a->rows, a->cols,
+                                     a->entries - matrix->survey.padding, a->entries, a->slice_size,
+                                     offsets, columns, values, index, index, base, type));
+    return LAC_OK;
+}

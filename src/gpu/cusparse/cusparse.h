@@ -29,4 +29,8 @@ cusparseIndexType_t lac_cusparse_index(lac_index_type index);
 cusparseOperation_t lac_cusparse_op(lac_op op, lac_value_type type);
 lac_status lac_cusparse_csr(const lac_csr *csr, cusparseSpMatDescr_t *descriptor);
 
+/* Whether the matrix is COO, BSR or Sliced-ELL that cuSPARSE takes as it stands; its descriptor. */
+bool lac_cusparse_reads(const lac_matrix *matrix);
+lac_status lac_cusparse_matrix(const lac_matrix *matrix, cusparseSpMatDescr_t *descriptor);
+
 #endif

@@ -7,6 +7,8 @@
 
 extern const lac_method lac_spmv_reference, lac_spmv_cpu_csr, lac_spmv_scatter, lac_spmv_cpu_sliced;
 
+lac_status lac_spmv_check(const lac_matrix *a, const char *method, lac_verdict *verdict);
+
 static inline spmv_vectors lac_spmv_vectors(const lac_spmv_args *args)
 {
     return (spmv_vectors){args->x, args->y, lac_scalar_address(args->alpha),

@@ -5,16 +5,14 @@
 #include "ops/spmv/method.h"
 
 static const lac_method *const methods[] = {
-    &lac_spmv_scatter,
-    &lac_spmv_cpu_csr,
-    &lac_spmv_reference,
-    NULL,
+    &lac_spmv_scatter, &lac_spmv_cpu_sliced, &lac_spmv_cpu_csr, &lac_spmv_reference, NULL,
 };
 
 const lac_operation lac_spmv_operation = {
     .name = "spmv",
     .methods = methods,
     .capture_method = "csr",
+    .check = lac_spmv_check,
 };
 
 static lac_status run(lac_stream *stream, const lac_task *task)

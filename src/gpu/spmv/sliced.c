@@ -1,0 +1,59 @@
+/* The sliced layout on a GPU; the rows that it leaves out are binned. */
+#include "gpu/kernels/spmv_sliced_kernels.h"
+#include "gpu/spmv/spmv.h"
+#include "ops/spmv/slices.h"
+
+typedef struct {
+    lac_slices slices;
+    lac_row_bins long_rows;
+} sliced_state;
+
+/* With a thread to a row, few rows leave the card idle while each goes through its entries. */
+static bool fills_the_card(int64_t rows, int64_t entries)
+{
+    return entries <= 8 * rows || rows >= 50000;
+}
+
+static bool suits(const lac_plan *plan, const lac_csr *csr, const lac_slices *slices)
+{
+    (void)plan;
+    bool filled = 4 * slices->entries >= SLICE_ROWS * slices->slots;
+    if (csr->entries < 2000000) /* bound by latency, where a second launch or a long row shows */
+        return filled && slices->entries == csr->entries &&
+               slices->slots <=
+                   2 * slices->count * lac_max(4, csr->entries / lac_max(csr->rows, 1));
+    return filled && 2 * slices->entries >= csr->entries;
+}
+
+static lac_status analyse(lac_stream *stream, lac_plan *plan)
+{
+    const lac_matrix_desc *desc = &plan->problem.matrices[0]->desc;
+    int64_t rows = plan->problem.ops[0] == LAC_PLAIN ? desc->rows : desc->cols;
+    if (plan->automatic && !fills_the_card(rows, desc->entries))
+        return lac_decline("too few rows for a thread each");
+    sliced_state *state = plan->state;
+    LAC_TRY(lac_slices_build(stream, plan, suits, &state->slices));
+    const lac_csr *csr = lac_plan_csr(plan, 0);
+    if (state->slices.entries == csr->entries)
+        return LAC_OK;
+    return lac_row_bins_build(plan, csr, state->slices.longest + 1, &state->long_rows);
+}
+
+static lac_status execute(lac_stream *stream, lac_plan *plan, const void *args)
+{
+    const lac_csr *csr = lac_plan_csr(plan, 0);
+    const sliced_state *state = plan->state;
+    LAC_TRY(LAC_LAUNCH(stream, spmv_sliced, CSR_VARIANT(csr), state->slices.arrays,
+                       lac_spmv_vectors(args), csr->rows, lac_spmv_factors(args, csr->type)));
+    return lac_row_bins_multiply(stream, csr, &state->long_rows, args);
+}
+
+const lac_method lac_spmv_gpu_sliced = {
+    .name = "sliced",
+    .operation = &lac_spmv_operation,
+    .devices = LAC_ON_GPU,
+    .state_size = sizeof(sliced_state),
+    .analyse = analyse,
+    .refresh = lac_slices_refresh,
+    .execute = execute,
+};
