@@ -2,20 +2,28 @@
 #ifndef LACUNA_H
 #define LACUNA_H
 
+#include "lacuna/color.h"
 #include "lacuna/context.h"
 #include "lacuna/convert.h"
 #include "lacuna/dense.h"
 #include "lacuna/device.h"
+#include "lacuna/factor.h"
 #include "lacuna/generate.h"
 #include "lacuna/graph.h"
 #include "lacuna/io.h"
 #include "lacuna/kernel.h"
 #include "lacuna/matrix.h"
 #include "lacuna/plan.h"
+#include "lacuna/reorder.h"
 #include "lacuna/solve.h"
 #include "lacuna/sparse_vector.h"
+#include "lacuna/sparse_vector_ops.h"
+#include "lacuna/spgemm.h"
+#include "lacuna/spmm.h"
 #include "lacuna/spmv.h"
 #include "lacuna/stream.h"
+#include "lacuna/transform.h"
+#include "lacuna/triangular.h"
 #include "lacuna/validate.h"
 #include "lacuna/vector.h"
 

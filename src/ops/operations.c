@@ -1,6 +1,11 @@
-#include "ops/spmv/spmv.h"
+#include "ops/plan.h"
+
+#define OPERATION(name) extern const lac_operation name;
+#include "ops/operations.inc"
+#undef OPERATION
 
 const lac_operation *const lac_operations[] = {
-    &lac_spmv_operation,
+#define OPERATION(name) &name,
+#include "ops/operations.inc"
     NULL,
 };

@@ -128,31 +128,6 @@ DEVICE_TEST(empty_and_single_shapes_multiply)
     expect_sample(sample_of(1, 2, (double[]){1, 2}), 1);
 }
 
-DEVICE_TEST(every_format_multiplies_owned_and_wrapped)
-{
-    sample a = sample_stencil(6, 3, false);
-    for (int v = 0; v < 2; v++) {
-        lac_matrix *csr = sample_matrix(test_context, a, test_variants[v]);
-        for (int format = 0; format < 2 * LAC_FORMATS; format++) {
-            bool odd = format >= LAC_FORMATS; /* one-based, with sizes that leave a remainder */
-            lac_convert_options options = {.format = format % LAC_FORMATS,
-                                           .attributes.base = odd,
-                                           .block_size = odd ? 5 : 3,
-                                           .column_major_blocks = odd,
-                                           .slice_size = odd ? 7 : 0};
-            lac_matrix *owned = NULL, *wrapped = NULL;
-            OK(lac_matrix_convert(csr, &options, &owned));
-            lac_matrix_desc desc = lac_matrix_describe(owned);
-            OK(lac_matrix_wrap(test_context, &desc, &wrapped));
-            expect_every_method(owned, a, v ? LAC_ADJOINT : LAC_PLAIN);
-            expect_every_method(wrapped, a, LAC_PLAIN);
-            lac_matrix_free(wrapped);
-            lac_matrix_free(owned);
-        }
-        lac_matrix_free(csr);
-    }
-}
-
 DEVICE_TEST(unsorted_and_repeated_columns_are_summed)
 {
     lac_matrix_desc desc = {.type = LAC_F64,

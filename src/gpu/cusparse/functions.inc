@@ -24,9 +24,18 @@ FUNCTION(DnVecSetValues)
 FUNCTION(GetErrorString)
 FUNCTION(SetPointerMode)
 FUNCTION(SetStream)
+FUNCTION(SpMM)
+FUNCTION(SpMM_bufferSize)
+FUNCTION(SpMM_preprocess)
+FUNCTION(SDDMM)
+FUNCTION(SDDMM_bufferSize)
+FUNCTION(SDDMM_preprocess)
 FUNCTION(SpMV)
 FUNCTION(SpMV_bufferSize)
 FUNCTION(SpMV_preprocess)
 FUNCTION(SpMatGetSize)
 FUNCTION(SpMatSetAttribute)
 FUNCTION(SpMatSetValues)
+#include "gpu/cusparse/products.inc"
+#include "gpu/cusparse/triangular.inc"
+#include "gpu/cusparse/graphs.inc"

@@ -1,11 +1,9 @@
-/* The GPU methods of SpMV, and the pieces that they share. */
+/* What the GPU methods of SpMV share. */
 #ifndef LAC_GPU_SPMV_H
 #define LAC_GPU_SPMV_H
 
 #include "gpu/kernels/spmv_rows_kernels.h"
 #include "ops/spmv/method.h"
-
-extern const lac_method lac_spmv_gpu_sliced, lac_spmv_gpu_csr, lac_spmv_balanced, lac_spmv_cusparse;
 
 /* Rows sorted into bins by length; see spmv_rows_kernels.h. */
 typedef struct {

@@ -1,0 +1,1 @@
+/* FUNCTION(name) for each further cuSPARSE function. */

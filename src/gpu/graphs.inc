@@ -1,0 +1,1 @@
+/* METHOD(name) for each GPU method; those of CUDA alone within #ifdef LAC_HAS_CUDA. */

@@ -1,0 +1,11 @@
+/* Every GPU method. Those of one operation stand in the order in which `auto` tries them. */
+METHOD(lac_spmv_gpu_sliced)
+METHOD(lac_spmv_gpu_csr)
+METHOD(lac_spmv_balanced)
+#include "gpu/products.inc"
+#include "gpu/triangular.inc"
+#include "gpu/graphs.inc"
+
+#ifdef LAC_HAS_CUDA
+METHOD(lac_spmv_cusparse)
+#endif

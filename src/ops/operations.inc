@@ -1,0 +1,5 @@
+/* Every operation that has plans. */
+OPERATION(lac_spmv_operation)
+#include "ops/products.inc"
+#include "ops/triangular.inc"
+#include "ops/graphs.inc"

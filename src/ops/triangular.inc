@@ -1,0 +1,1 @@
+/* OPERATION(name) for each operation. */
