@@ -43,28 +43,17 @@ GROUP_KERNEL(spmv_lanes, GROUP_SIZE, group_scratch)
 
 INLINE void spmv_binned(const spmv_binned_args *a, LOCAL group_scratch *scratch)
 {
-    int group = (int)group_id(), shift = 8, first_group = 0;
-    int64_t first_task = 0, last_task = a->first_task[1];
-    UNROLL
-    for (int bin = 1; bin < ROW_BINS; bin++) {
-        if (group >= a->first_group[bin]) {
-            shift = ROW_BINS - 1 - bin;
-            first_group = a->first_group[bin];
-            first_task = a->first_task[bin];
-            last_task = a->first_task[bin + 1];
-        }
-    }
-    int lanes = 1 << shift, lane = thread_id() & (lanes - 1);
-    int64_t place =
-        first_task + (((int64_t)(group - first_group) * GROUP_SIZE + thread_id()) >> shift);
+    group_tasks own = tasks_of_group(&a->bins, (int)group_id());
+    int lanes = 1 << own.shift, lane = thread_id() & (lanes - 1);
+    int64_t place = own.first + (thread_id() >> own.shift);
     row_task task = {0, 0, 0};
-    if (place < last_task)
+    if (place < own.last)
         task = a->tasks[place];
     val_t sum = lane_product(a->a, a->vectors.x, (int64_t)task.first + lane, task.last, lanes);
     sum = lanes_sum(sum, lanes, scratch);
-    if (place >= last_task || lane != 0)
+    if (place >= own.last || lane != 0)
         return;
-    if (place < a->first_task[1])
+    if (place < a->bins.first_task[1])
         a->pieces[place] = sum;
     else
         store_row(output_of(a->vectors, a->factors), task.row, sum);
@@ -73,7 +62,7 @@ GROUP_KERNEL(spmv_binned, GROUP_SIZE, group_scratch)
 
 INLINE void spmv_join(const spmv_join_args *a, LOCAL group_scratch *scratch)
 {
-    row_task task = a->tasks[a->first_task[SPLIT_BIN] + group_id()];
+    row_task task = a->tasks[a->bins.first_task[SPLIT_BIN] + group_id()];
     val_t sum = val_zero();
     for (idx_t piece = task.first + thread_id(); piece < task.last; piece += GROUP_SIZE)
         sum = val_add(sum, a->pieces[piece]);

@@ -1,7 +1,7 @@
 #ifndef LAC_GPU_SPMV_ROWS_KERNELS_H
 #define LAC_GPU_SPMV_ROWS_KERNELS_H
 
-#include "gpu/kernels/spmv_bins_kernels.h"
+#include "gpu/kernels/row_bins_kernels.h"
 #include "ops/spmv/operands.h"
 
 /* Entries that a thread loads before it uses the first, to keep several requests in flight. */
@@ -26,8 +26,7 @@ typedef struct {
     GLOBAL val_t *pieces;
     int64_t count;
     spmv_factors factors;
-    int64_t first_task[ROW_BINS + 1];
-    int32_t first_group[ROW_BINS];
+    bin_starts bins;
 } spmv_binned_args, spmv_join_args;
 KERNEL_BY_BOTH(spmv_binned);
 KERNEL_BY_BOTH(spmv_join);

@@ -5,7 +5,7 @@
 
 typedef struct {
     lac_slices slices;
-    lac_row_bins long_rows;
+    lac_binned_spmv long_rows;
 } sliced_state;
 
 /* With a thread to a row, few rows leave the card idle while each goes through its entries. */
@@ -14,9 +14,8 @@ static bool fills_the_card(int64_t rows, int64_t entries)
     return entries <= 8 * rows || rows >= 50000;
 }
 
-static bool suits(const lac_plan *plan, const lac_csr *csr, const lac_slices *slices)
+static bool suits(const lac_csr *csr, const lac_slices *slices)
 {
-    (void)plan;
     bool filled = 4 * slices->entries >= SLICE_ROWS * slices->slots;
     if (csr->entries < 2000000) /* bound by latency, where a second launch or a long row shows */
         return filled && slices->entries == csr->entries &&
@@ -36,7 +35,7 @@ static lac_status analyse(lac_stream *stream, lac_plan *plan)
     const lac_csr *csr = lac_plan_csr(plan, 0);
     if (state->slices.entries == csr->entries)
         return LAC_OK;
-    return lac_row_bins_build(plan, csr, state->slices.longest + 1, &state->long_rows);
+    return lac_binned_spmv_prepare(plan, csr, state->slices.longest + 1, &state->long_rows);
 }
 
 static lac_status execute(lac_stream *stream, lac_plan *plan, const void *args)
@@ -45,7 +44,7 @@ static lac_status execute(lac_stream *stream, lac_plan *plan, const void *args)
     const sliced_state *state = plan->state;
     LAC_TRY(LAC_LAUNCH(stream, spmv_sliced, CSR_VARIANT(csr), state->slices.arrays,
                        lac_spmv_vectors(args), csr->rows, lac_spmv_factors(args, csr->type)));
-    return lac_row_bins_multiply(stream, csr, &state->long_rows, args);
+    return lac_binned_spmv_run(stream, csr, &state->long_rows, args);
 }
 
 const lac_method lac_spmv_gpu_sliced = {

@@ -2,10 +2,11 @@
 #include "ops/spmv/slices.h"
 #include "ops/spmv/slices_cpu_kernels.h"
 
-static bool suits(const lac_plan *plan, const lac_csr *csr, const lac_slices *slices)
+static bool suits(const lac_csr *csr, const lac_slices *slices)
 {
-    (void)plan;
-    return 2 * slices->entries >= csr->entries && 3 * slices->entries >= SLICE_ROWS * slices->slots;
+    /* Diagonals vectorise. Other slices only save bytes, which counts once the cache overflows. */
+    int64_t gaining = csr->entries < 2000000 ? slices->diagonal_entries : slices->entries;
+    return 4 * gaining >= 3 * csr->entries && 3 * slices->entries >= SLICE_ROWS * slices->slots;
 }
 
 static lac_status analyse(lac_stream *stream, lac_plan *plan)
@@ -18,7 +19,7 @@ static lac_status execute(lac_stream *stream, lac_plan *plan, const void *args)
     const lac_csr *csr = lac_plan_csr(plan, 0);
     const lac_slices *slices = plan->state;
     return LAC_LAUNCH(stream, slices_multiply, CSR_VARIANT(csr), CSR_ARRAYS(csr), slices->arrays,
-                      lac_spmv_vectors(args), lac_spmv_threads(plan, csr), csr->rows,
+                      lac_spmv_vectors(args), lac_spmv_threads(plan, csr), csr->rows, csr->cols,
                       lac_spmv_factors(args, csr->type));
 }
 

@@ -33,6 +33,12 @@ INLINE void store_row(spmv_output out, int64_t row, val_t sum)
     out.y[row] = val_axpby(out.alpha, sum, out.beta, &out.y[row]);
 }
 
+#endif
+
+#ifdef LAC_CPU_CODE
+/* Entries by which loads run ahead of the arithmetic; the hardware's own prefetch falls short. */
+enum { PREFETCH = 384 };
+
 /* The products of entries [first, last), in four chains so that a long row is not bound by the
  * latency of addition. */
 INLINE val_t row_product(csr_arrays a, GLOBAL const val_t *x, int64_t first, int64_t last)
@@ -40,6 +46,8 @@ INLINE val_t row_product(csr_arrays a, GLOBAL const val_t *x, int64_t first, int
     val_t s0 = val_zero(), s1 = s0, s2 = s0, s3 = s0;
     int64_t k = first;
     for (; k + 4 <= last; k += 4) {
+        __builtin_prefetch(&a.values[k + PREFETCH]);
+        __builtin_prefetch(&a.columns[k + PREFETCH]);
         s0 = val_fma(a.values[k], x[a.columns[k]], s0);
         s1 = val_fma(a.values[k + 1], x[a.columns[k + 1]], s1);
         s2 = val_fma(a.values[k + 2], x[a.columns[k + 2]], s2);

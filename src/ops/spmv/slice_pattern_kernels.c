@@ -118,6 +118,7 @@ INLINE void slice_choose(const slice_pattern_args *a, int64_t index)
     a->narrow[index] = slice.columns == NARROW_COLUMNS ? entries : 0;
     a->wide[index] = slice.columns == WIDE_COLUMNS ? entries : 0;
     a->entries[index] = entries;
+    a->diagonal[index] = block == 1 ? entries : 0;
 }
 MAP_KERNEL(slice_choose)
 

@@ -8,7 +8,7 @@
 typedef struct {
     csr_arrays a;
     slice_arrays layout;
-    GLOBAL int64_t *batches, *narrow, *wide, *entries;
+    GLOBAL int64_t *batches, *narrow, *wide, *entries, *diagonal;
     int64_t count;
     int64_t rows, longest; /* longer rows are left out */
 } slice_pattern_args, slice_choose_args, slice_describe_args;

@@ -24,7 +24,7 @@ static lac_status lay_out(lac_plan *plan, lac_arena *scratch, const lac_csr *csr
     slice_arrays *arrays = &slices->arrays;
     arrays->slices = lac_take(&plan->memory, count, sizeof(slice_t));
     LAC_TRY(plan->memory.status);
-    int64_t *counts = lac_take(scratch, 4 * (count + 1), sizeof(int64_t));
+    int64_t *counts = lac_take(scratch, 5 * (count + 1), sizeof(int64_t));
     LAC_TRY(scratch->status);
     slice_pattern_args args = {CSR_ARRAYS(csr),
                                *arrays,
@@ -32,6 +32,7 @@ static lac_status lay_out(lac_plan *plan, lac_arena *scratch, const lac_csr *csr
                                counts + (count + 1),
                                counts + 2 * (count + 1),
                                counts + 3 * (count + 1),
+                               counts + 4 * (count + 1),
                                count,
                                csr->rows,
                                slices->longest};
@@ -42,9 +43,9 @@ static lac_status lay_out(lac_plan *plan, lac_arena *scratch, const lac_csr *csr
     LAC_TRY(lac_scan(stream, LAC_I64, args.narrow, count, &narrow));
     LAC_TRY(lac_scan(stream, LAC_I64, args.wide, count, &wide));
     LAC_TRY(lac_scan(stream, LAC_I64, args.entries, count, &slices->entries));
+    LAC_TRY(lac_scan(stream, LAC_I64, args.diagonal, count, &slices->diagonal_entries));
     slices->slots = batches * SLOT_BATCH;
-    slices->shifted_entries = slices->entries - narrow - wide;
-    if (batches > INT32_MAX || (plan->automatic && !suits(plan, csr, slices)))
+    if (batches > INT32_MAX || (plan->automatic && !suits(csr, slices)))
         return lac_decline("the rows do not fill their slices");
 
     size_t value_size = lac_value_size(csr->type);

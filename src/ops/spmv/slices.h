@@ -8,14 +8,14 @@
 typedef struct {
     slice_arrays arrays;
     int64_t count;
-    int64_t longest;         /* longer rows are left out */
-    int64_t slots;           /* the empty ones included */
-    int64_t entries;         /* in the slices */
-    int64_t shifted_entries; /* of those, with no column index of their own */
+    int64_t longest;          /* longer rows are left out */
+    int64_t slots;            /* the empty ones included */
+    int64_t entries;          /* in the slices */
+    int64_t diagonal_entries; /* of those, in slices whose slots are pieces of diagonals */
 } lac_slices;
 
 /* Whether the layout, of which only the counts are known so far, is the fastest for the matrix. */
-typedef bool lac_slices_judge(const lac_plan *plan, const lac_csr *csr, const lac_slices *slices);
+typedef bool lac_slices_judge(const lac_csr *csr, const lac_slices *slices);
 
 /* Lays out op(A) in the plan's memory. Under `auto` it declines unless `suits` agrees. */
 lac_status lac_slices_build(lac_stream *stream, lac_plan *plan, lac_slices_judge *suits,

@@ -9,7 +9,7 @@ typedef struct {
     slice_arrays layout;
     spmv_vectors vectors;
     int64_t count;
-    int64_t rows;
+    int64_t rows, cols;
     spmv_factors factors;
 } slices_multiply_args;
 KERNEL_BY_BOTH(slices_multiply);

@@ -1,5 +1,5 @@
 /* Variants: index. Devices: any. */
-#include "gpu/kernels/spmv_bins_kernels.h"
+#include "gpu/kernels/row_bins_kernels.h"
 
 INLINE int bin_of(int64_t length, int per_lane)
 {

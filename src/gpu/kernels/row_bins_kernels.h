@@ -1,6 +1,6 @@
 /* Sorts rows into bins by length, so that each gets a fitting number of threads. */
-#ifndef LAC_GPU_SPMV_BINS_KERNELS_H
-#define LAC_GPU_SPMV_BINS_KERNELS_H
+#ifndef LAC_GPU_ROW_BINS_KERNELS_H
+#define LAC_GPU_ROW_BINS_KERNELS_H
 
 #include "core/kernel.h"
 
@@ -16,6 +16,34 @@ typedef struct {
 } row_task;
 #else
 typedef void row_task;
+#endif
+
+/* Where each bin begins among the tasks, and among the groups of a launch over all of them. */
+typedef struct {
+    int64_t first_task[ROW_BINS + 1];
+    int32_t first_group[ROW_BINS];
+} bin_starts;
+
+#ifdef LAC_KERNEL_CODE
+/* The tasks [first, last) of a group, each for 1 << shift threads. */
+typedef struct {
+    int64_t first, last;
+    int shift;
+} group_tasks;
+
+INLINE group_tasks tasks_of_group(const bin_starts *bins, int group)
+{
+    group_tasks tasks = {group, bins->first_task[1], ROW_BINS - 2};
+    UNROLL
+    for (int bin = 1; bin < ROW_BINS; bin++) {
+        if (group >= bins->first_group[bin]) {
+            tasks.first = bins->first_task[bin] + ((int64_t)(group - bins->first_group[bin]) << (bin - 1));
+            tasks.last = bins->first_task[bin + 1];
+            tasks.shift = ROW_BINS - 1 - bin;
+        }
+    }
+    return tasks;
+}
 #endif
 
 /* An item is a tile of BIN_TILE rows. `places` has a count, then an offset, per bin and tile. */
