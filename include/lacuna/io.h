@@ -70,6 +70,9 @@ LAC_API lac_status lac_read(lac_context *context, const char *path, const lac_re
 typedef struct {
     lac_file_type type;   /* by default from the extension, else Matrix Market */
     const lac_dense *rhs; /* stored with the matrix, which only Harwell-Boeing can do */
+    /* Text files keep this field and symmetry if the matrix really has them. By default they are
+     * real or complex, and general. */
+    const lac_file_info *like;
 } lac_write_options;
 
 /* Write any format from any device, with digits that read back exactly. A final .gz, .bz2, .xz or
@@ -80,7 +83,7 @@ LAC_API lac_status lac_matrix_write(const lac_matrix *matrix, const char *path,
 LAC_API lac_status lac_dense_write(const lac_dense *dense, const char *path,
                                    const lac_write_options *options);
 
-/* Writes host integers, such as colours or a permutation, as a Matrix Market column. */
+/* Writes host integers, such as colours or a permutation, as a column: .mtx or .npy. */
 LAC_API lac_status lac_integers_write(lac_context *context, const int64_t *values, int64_t count,
                                       const char *path);
 

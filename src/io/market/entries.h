@@ -1,0 +1,27 @@
+/* The body of a Matrix Market file: an entry to a line. */
+#ifndef LAC_IO_MARKET_ENTRIES_H
+#define LAC_IO_MARKET_ENTRIES_H
+
+#include "io/contents.h"
+
+/* The entries of some lines. */
+typedef struct {
+    lac_contents contents; /* the file's description, with arrays and a count of its own */
+    int indices;           /* on each line: 2 in a matrix, 1 in a vector, 0 in a dense file */
+    int64_t lines;         /* parsed without fault */
+} lac_batch;
+
+static inline int lac_numbers_in(lac_field field)
+{
+    return field == LAC_PATTERN_FIELD ? 0 : field == LAC_COMPLEX_FIELD ? 2 : 1;
+}
+
+/* Parses fetched lines (see source.h). An entry beyond the first `most` is a fault. */
+lac_status lac_parse_lines(lac_text text, int64_t most, lac_batch *batch);
+
+/* Parses the rest of the source on all threads. The entries must fill `contents` exactly, unless it
+ * is a plain column, which grows to fit. */
+lac_status lac_parse_entries(const lac_reading *reading, lac_source *source, int indices,
+                             lac_contents *contents);
+
+#endif
