@@ -3,6 +3,7 @@ project(Lacuna VERSION 0.1.0 DESCRIPTION "Sparse linear algebra on CPUs and GPUs
 
 option(LACUNA_CUDA "Build the CUDA back end if a toolkit is found" ON)
 option(LACUNA_OPENCL "Build the OpenCL back end if its headers are found" ON)
+option(LACUNA_CPU_DISPATCH "Build hot CPU kernels for AVX2 and AVX-512 too" ON)
 option(LACUNA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LACUNA_WERROR "Treat warnings as errors" OFF)
 set(LACUNA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

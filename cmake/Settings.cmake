@@ -11,6 +11,9 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_definitions(_GNU_SOURCE)
+if(NOT LACUNA_CPU_DISPATCH)
+    add_compile_definitions(LAC_ONE_LEVEL)
+endif()
 
 set(LACUNA_WARNINGS -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${LACUNA_WERROR}>:-Werror>)
 

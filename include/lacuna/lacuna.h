@@ -21,6 +21,7 @@
 #include "lacuna/spgemm.h"
 #include "lacuna/spmm.h"
 #include "lacuna/spmv.h"
+#include "lacuna/statistics.h"
 #include "lacuna/stream.h"
 #include "lacuna/transform.h"
 #include "lacuna/triangular.h"

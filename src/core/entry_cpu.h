@@ -31,7 +31,7 @@ extern const lac_image LAC_IMAGE;
     CPU_LEVEL(f, baseline, )        \
     BUILTIN(f, kind, threads, {f##_baseline, f##_baseline, f##_baseline}, NULL)
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(LAC_ONE_LEVEL)
 #define EVERY_LEVEL(f, kind, finish)                                                             \
     CPU_LEVEL(f, baseline, )                                                                     \
     CPU_LEVEL(f, avx2, __attribute__((target("avx2,fma,bmi,bmi2,popcnt"))))                      \
@@ -41,7 +41,7 @@ extern const lac_image LAC_IMAGE;
 #else
 #define EVERY_LEVEL(f, kind, finish) \
     CPU_LEVEL(f, baseline, )         \
-    BUILTIN(f, kind, GROUP_SIZE, {f##_baseline}, finish)
+    BUILTIN(f, kind, GROUP_SIZE, {f##_baseline, f##_baseline, f##_baseline}, finish)
 #endif
 
 #define EACH_ITEM(f)                                \

@@ -23,7 +23,7 @@ enum {
     GROUP_SIZE = 256,     /* threads in a GPU group, unless the kernel says otherwise */
     MOST_PARTIALS = 1024, /* groups or threads that share a reduction */
     MOST_ARRAYS = 16,     /* pointers among a kernel's arguments */
-    MOST_WORDS = 32,      /* size of a kernel's arguments, in 8-byte words */
+    MOST_WORDS = 48,      /* size of a kernel's arguments, in 8-byte words */
 };
 
 #if !defined(__CUDACC__) && !defined(__OPENCL_VERSION__)
