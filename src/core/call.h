@@ -25,6 +25,9 @@ lac_status lac_call_end(lac_status status);
  * count themselves. */
 void lac_count_bytes(int64_t bytes);
 
+/* The number of calls that the thread is inside. */
+int lac_call_depth(void);
+
 #define LAC_CALL_AS(may_capture, handle, work)                                                     \
     (!(handle)                                                                                     \
          ? lac_fail(LAC_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #handle)                       \

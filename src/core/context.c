@@ -1,6 +1,11 @@
 #include "core/call.h"
 #include "core/kernel.h"
+#include "core/lock.h"
 #include "core/memory.h"
+#include "core/queue.h"
+#include "core/stream.h"
+#include "core/trace.h"
+#include "lacuna/graph.h"
 
 #include <ctype.h>
 #include <omp.h>
@@ -13,41 +18,86 @@ enum { MOST_THREADS = 1024 };
 static void destroy(void *handle)
 {
     lac_context *context = handle;
-    lac_free(&context->own_stream, context->own_stream.partials);
+    int previous = lac_lock(context);
+    if (context->own_stream.open) {
+        lac_streams_close(context);
+        lac_free(&context->own_stream, context->own_stream.partials);
+        if (!lac_captured_by_caller(&context->own_stream))
+            lac_wait(&context->own_stream);
+        lac_empty_garbage(context);
+        lac_staging_free(context);
+    }
     context->driver->close(context);
+    lac_unlock(context, previous);
+    pthread_mutex_destroy(&context->lock.mutex);
+    pthread_cond_destroy(&context->lock.changed);
     lac_host_free(context, context);
 }
 
-static lac_status open_device(const lac_driver *driver, int ordinal,
-                              const lac_context_options *options, lac_context **result)
+static lac_status check_options(const lac_context_options *options)
 {
-    if (driver->absent)
-        return lac_fail(LAC_ERROR_UNAVAILABLE, "%s is unavailable: %s", driver->name,
-                        driver->absent);
+    if (options->threads < 0 || options->threads > MOST_THREADS)
+        return lac_fail(LAC_ERROR_ARGUMENT, "the thread count is %d, but must be from 1 to %d",
+                        options->threads, MOST_THREADS);
+    if (!options->allocator.allocate != !options->allocator.release)
+        return lac_fail(LAC_ERROR_ARGUMENT, "an allocator needs both allocate and release");
+    return LAC_OK;
+}
+
+static lac_context *new_context(const lac_driver *driver, const lac_context_options *options)
+{
+    const char *logs = getenv("LACUNA_TRACE");
     lac_context settings = {
         .driver = driver,
-        .allocator = options->allocator,
-        .has_fp64 = true,
         .threads = options->threads ? options->threads : omp_get_max_threads(),
+        .has_fp64 = true,
+        .allocator = options->allocator,
+        .trace = options->trace,
+        .logs = logs && *logs && strcmp(logs, "0") != 0,
     };
     lac_context *context = lac_host_alloc(&settings, 1, sizeof *context);
     if (!context)
-        return LAC_ERROR_MEMORY;
+        return NULL;
     *context = settings;
     context->object = (lac_object){.context = context, .references = 1, .destroy = destroy};
-    context->own_stream.object = (lac_object){.context = context, .references = 1};
+    context->own_stream.object = (lac_object){.context = context, .pooled = true};
     context->stream = &context->own_stream;
+    pthread_mutex_init(&context->lock.mutex, NULL);
+    pthread_cond_init(&context->lock.changed, NULL);
+    return context;
+}
 
+lac_status lac_context_open(const lac_driver *driver, int ordinal, void *native,
+                            const lac_context_options *options, lac_context **result)
+{
+    const lac_context_options defaults = {0};
+    options = options ? options : &defaults;
+    LAC_TRY(check_options(options));
+    if (driver->absent)
+        return lac_fail(LAC_ERROR_UNAVAILABLE, "%s is unavailable: %s", driver->name,
+                        driver->absent);
+    double start = omp_get_wtime();
+    lac_context *context = new_context(driver, options);
+    if (!context)
+        return LAC_ERROR_MEMORY;
+    lac_stream *stream = context->stream;
+    stream->native = native;
+    stream->adopted = native;
     lac_status status = driver->open(context, ordinal);
+    stream->open = status == LAC_OK;
     snprintf(context->name, sizeof context->name, lac_on_cpu(context) ? "%s" : "%s:%d",
              driver->name, context->ordinal);
     if (!status)
-        status = lac_alloc(context->stream, 1, LAC_PARTIALS_BYTES, &context->stream->partials);
-    if (status)
+        status = lac_alloc(stream, 1, LAC_PARTIALS_BYTES, &stream->partials);
+    if (status) {
         lac_release(context);
-    else
-        *result = context;
-    return status;
+        return status;
+    }
+    lac_trace_report(context, (lac_trace_record){.name = "lac_context_create",
+                                                 .depth = lac_call_depth(),
+                                                 .seconds = omp_get_wtime() - start});
+    *result = context;
+    return LAC_OK;
 }
 
 /* Matches "NAME" and "NAME:ORDINAL". */
@@ -69,24 +119,16 @@ lac_status lac_context_create_with(const char *device, const lac_context_options
 {
     LAC_REQUIRE(context);
     *context = NULL;
-    const lac_context_options defaults = {0};
-    options = options ? options : &defaults;
-    if (options->threads < 0 || options->threads > MOST_THREADS)
-        return lac_fail(LAC_ERROR_ARGUMENT, "the thread count is %d, but must be from 1 to %d",
-                        options->threads, MOST_THREADS);
-    if (!options->allocator.allocate != !options->allocator.release)
-        return lac_fail(LAC_ERROR_ARGUMENT, "an allocator needs both allocate and release");
-
     bool automatic = !device || strcmp(device, "auto") == 0;
     for (const lac_driver *const *driver = lac_gpu_drivers; *driver; driver++) {
         int ordinal = 0;
-        if (automatic && open_device(*driver, LAC_ANY_GPU, options, context) == LAC_OK)
+        if (automatic && lac_context_open(*driver, LAC_ANY_GPU, NULL, options, context) == LAC_OK)
             return LAC_OK;
         if (!automatic && names_driver(device, *driver, &ordinal))
-            return open_device(*driver, ordinal, options, context);
+            return lac_context_open(*driver, ordinal, NULL, options, context);
     }
     if (automatic || strcmp(device, lac_cpu_driver.name) == 0)
-        return open_device(&lac_cpu_driver, 0, options, context);
+        return lac_context_open(&lac_cpu_driver, 0, NULL, options, context);
     return lac_fail(LAC_ERROR_ARGUMENT,
                     "unknown device \"%s\"; choose auto, cpu, cuda[:N] or opencl[:N]", device);
 }
@@ -99,22 +141,19 @@ lac_status lac_context_create(const char *device, lac_context **context)
 lac_status lac_host_context(const lac_context *context, lac_context **host)
 {
     lac_context_options options = {.threads = context->threads, .allocator = context->allocator};
-    return open_device(&lac_cpu_driver, 0, &options, host);
+    return lac_context_open(&lac_cpu_driver, 0, NULL, &options, host);
 }
 
 void lac_context_free(lac_context *context)
 {
+    if (context && context->recording) /* which retains the context */
+        lac_capture_end(context, NULL);
     lac_release(context);
 }
 
 const char *lac_context_device(const lac_context *context)
 {
     return context ? context->name : "";
-}
-
-lac_status lac_context_wait(lac_context *context)
-{
-    return LAC_CALL(context, lac_wait(context->stream));
 }
 
 lac_status lac_check_precision(const lac_context *context, lac_value_type type)

@@ -45,6 +45,7 @@ struct lac_context {
     lac_stream *janitor;         /* frees memory once there are several streams; else NULL */
     struct lac_garbage *garbage; /* blocks that were freed during a native capture */
     struct lac_staging *staging; /* pinned memory for transfers, made on first use */
+    struct lac_notice *notices;  /* events' callbacks that have yet to return */
     struct lac_graph *recording; /* the graph that the caller has us capture; else NULL */
     lac_stream *capturing;       /* the stream that a lac_replay is capturing; else NULL */
     bool spoiled;                /* that capture met something it cannot hold */

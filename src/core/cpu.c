@@ -1,10 +1,14 @@
 /* The CPU as a device. Work is done by the time that each call returns. */
 #include "core/kernel.h"
 #include "core/memory.h"
+#include "core/queue.h"
+#include "lacuna/device.h"
 
 #include <omp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Items or bytes that make another thread worth waking. */
 enum { MAP_GRAIN = 2048, VECTOR_GRAIN = 8192, COPY_GRAIN = 1 << 19 };
@@ -28,6 +32,39 @@ static lac_cpu_level best_level(void)
 #else
     return LAC_BASELINE;
 #endif
+}
+
+static lac_status count_devices(int *count)
+{
+    *count = 1;
+    return LAC_OK;
+}
+
+static void read_model(lac_device_info *info)
+{
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    char line[256];
+    while (file && fgets(line, sizeof line, file) && line[0] != '\n') {
+        sscanf(line, "model name : %127[^\n]", info->name);
+        sscanf(line, "vendor_id : %63[^\n]", info->vendor);
+    }
+    if (file)
+        fclose(file);
+}
+
+static lac_status describe(int ordinal, lac_device_info *info)
+{
+    (void)ordinal;
+    static const char *const levels[] = {"baseline", "AVX2", "AVX-512"};
+    snprintf(info->name, sizeof info->name, "host processor");
+    snprintf(info->platform, sizeof info->platform, "OpenMP");
+    snprintf(info->version, sizeof info->version, "%s", levels[best_level()]);
+    read_model(info);
+    info->has_fp64 = true;
+    info->units = omp_get_max_threads();
+    info->memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    info->cache_bytes = lac_max(0, sysconf(_SC_LEVEL3_CACHE_SIZE));
+    return LAC_OK;
 }
 
 static lac_status open_cpu(lac_context *context, int ordinal)
@@ -64,9 +101,10 @@ static int64_t part_start(int64_t count, int part, int parts)
 }
 
 /* Copies `from`, or repeats `byte` if that is NULL. */
-static void write_bytes(lac_stream *stream, char *to, const char *from, int byte, size_t bytes)
+static void write_bytes(const lac_context *context, char *to, const char *from, int byte,
+                        size_t bytes)
 {
-    int parts = lac_threads_for(lac_context_of(stream), (int64_t)bytes, COPY_GRAIN);
+    int parts = lac_threads_for(context, (int64_t)bytes, COPY_GRAIN);
 #pragma omp parallel for num_threads(parts) if (parts > 1)
     for (int part = 0; part < parts; part++) {
         int64_t first = part_start((int64_t)bytes, part, parts);
@@ -78,14 +116,19 @@ static void write_bytes(lac_stream *stream, char *to, const char *from, int byte
     }
 }
 
+void lac_host_copy(const lac_context *context, void *to, const void *from, size_t bytes)
+{
+    if (bytes < COPY_GRAIN)
+        memcpy(to, from, bytes);
+    else
+        write_bytes(context, to, from, 0, bytes);
+}
+
 static lac_status copy(lac_stream *stream, void *to, const void *from, size_t bytes,
                        lac_direction direction)
 {
     (void)direction;
-    if (bytes < COPY_GRAIN)
-        memcpy(to, from, bytes);
-    else
-        write_bytes(stream, to, from, 0, bytes);
+    lac_host_copy(lac_context_of(stream), to, from, bytes);
     return LAC_OK;
 }
 
@@ -94,7 +137,7 @@ static lac_status fill(lac_stream *stream, void *to, unsigned char byte, size_t 
     if (bytes < COPY_GRAIN)
         memset(to, byte, bytes);
     else
-        write_bytes(stream, to, NULL, byte, bytes);
+        write_bytes(lac_context_of(stream), to, NULL, byte, bytes);
     return LAC_OK;
 }
 
@@ -143,9 +186,17 @@ static lac_status wait(lac_stream *stream)
     return LAC_OK;
 }
 
+static int64_t available(const lac_context *context)
+{
+    (void)context;
+    return lac_host_memory_available();
+}
+
 const lac_driver lac_cpu_driver = {
     .name = "cpu",
     .kind = LAC_ON_CPU,
+    .count = count_devices,
+    .describe = describe,
     .open = open_cpu,
     .close = close_cpu,
     .allocate = allocate,
@@ -154,4 +205,5 @@ const lac_driver lac_cpu_driver = {
     .fill = fill,
     .launch = launch,
     .wait = wait,
+    .available = available,
 };

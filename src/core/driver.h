@@ -52,6 +52,9 @@ typedef struct lac_driver {
     lac_status (*launch)(lac_stream *stream, const struct lac_launch *launch);
     lac_status (*wait)(lac_stream *stream);
 
+    /* Bytes that could still be allocated. */
+    int64_t (*available)(const lac_context *context);
+
     /* Optional: whether the stream is being captured into a native graph. */
     bool (*captured)(const lac_stream *stream);
 

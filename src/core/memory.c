@@ -1,5 +1,9 @@
 #include "core/memory.h"
 
+#include "core/call.h"
+#include "core/lock.h"
+#include "core/stream.h"
+
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -54,11 +58,24 @@ void lac_host_free(const lac_context *context, const void *block)
         context->allocator.release(context->allocator.user, LAC_HOST_MEMORY, (void *)block);
 }
 
-lac_status lac_alloc(lac_stream *stream, int64_t count, size_t size, void **block)
+int64_t lac_memory_available(lac_stream *stream)
 {
     const lac_context *context = lac_context_of(stream);
+    int previous = lac_device_enter(context);
+    int64_t bytes = context->driver->available(context);
+    lac_device_leave(context, previous);
+    return bytes;
+}
+
+lac_status lac_alloc(lac_stream *stream, int64_t count, size_t size, void **block)
+{
+    lac_context *context = lac_context_of(stream);
     size_t bytes = bytes_of(count, size);
     *block = NULL;
+    if (context->capturing)
+        return lac_check_uncaptured(stream, "an allocation");
+    if (context->driver->queues && stream == context->stream)
+        context->setups++;
     int previous = lac_device_enter(context);
     lac_status status = bytes ? context->driver->allocate(stream, bytes, block) : LAC_ERROR_MEMORY;
     lac_device_leave(context, previous);
@@ -69,9 +86,9 @@ void lac_free(lac_stream *stream, const void *block)
 {
     if (!block)
         return;
-    const lac_context *context = lac_context_of(stream);
+    lac_context *context = lac_context_of(stream);
     int previous = lac_device_enter(context);
-    context->driver->release(stream, (void *)block);
+    lac_dispose(context, context->driver->release, (void *)block);
     lac_device_leave(context, previous);
 }
 
@@ -81,6 +98,10 @@ static lac_status copy(lac_stream *stream, void *to, const void *from, size_t by
     if (bytes == 0 || to == from)
         return LAC_OK;
     const lac_context *context = lac_context_of(stream);
+    if (context->capturing && direction != LAC_WITHIN_DEVICE)
+        return lac_check_uncaptured(stream, "a transfer");
+    if (direction != LAC_WITHIN_DEVICE)
+        lac_count_bytes((int64_t)bytes);
     int previous = lac_device_enter(context);
     lac_status status = context->driver->copy(stream, to, from, bytes, direction);
     lac_device_leave(context, previous);
@@ -111,7 +132,18 @@ lac_status lac_fill(lac_stream *stream, void *to, unsigned char byte, int64_t co
 
 lac_status lac_wait(lac_stream *stream)
 {
+    if (stream == lac_context_of(stream)->capturing)
+        return lac_check_uncaptured(stream, "a wait");
     return lac_context_of(stream)->driver->wait(stream);
+}
+
+/* The running call has seen to only one of a transfer's contexts. */
+static lac_status settle(lac_stream *stream)
+{
+    int previous = lac_lock(lac_context_of(stream));
+    lac_status status = lac_stream_settle(stream, "a copy between contexts");
+    lac_unlock(lac_context_of(stream), previous);
+    return status;
 }
 
 lac_status lac_transfer(lac_stream *to_stream, void *to, lac_stream *from_stream, const void *from,
@@ -119,6 +151,8 @@ lac_status lac_transfer(lac_stream *to_stream, void *to, lac_stream *from_stream
 {
     if (to_stream == from_stream)
         return lac_copy(to_stream, to, from, count, size);
+    LAC_TRY(settle(to_stream));
+    LAC_TRY(settle(from_stream));
     if (lac_on_cpu(from_stream))
         return lac_upload(to_stream, to, from, count, size);
     if (lac_on_cpu(to_stream))

@@ -12,7 +12,10 @@ void lac_host_free(const lac_context *context, const void *block);
 /* Bytes that the process can still take, by the machine's, its cgroup's and its own limits. */
 int64_t lac_host_memory_available(void);
 
-/* Device memory, in stream order. */
+/* The same for the stream's device. */
+int64_t lac_memory_available(lac_stream *stream);
+
+/* Device memory, in stream order. A free follows the work on all of the context's streams. */
 lac_status lac_alloc(lac_stream *stream, int64_t count, size_t size, void **block);
 void lac_free(lac_stream *stream, const void *block);
 

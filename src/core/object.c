@@ -1,4 +1,4 @@
-#include "core/context.h"
+#include "core/lock.h"
 #include "core/memory.h"
 
 #include <string.h>
@@ -18,8 +18,8 @@ void *lac_object_create(lac_context *context, size_t size, void (*destroy)(void 
 void *lac_retain(const void *handle)
 {
     lac_object *object = (lac_object *)handle;
-    if (object)
-        atomic_fetch_add(&object->references, 1);
+    if (object && atomic_fetch_add(&object->references, 1) == 0 && object->pooled)
+        atomic_fetch_add(&object->context->object.references, 1);
     return object;
 }
 
@@ -33,11 +33,12 @@ void lac_release(const void *handle)
         object->destroy(context);
         return;
     }
-    int previous = lac_device_enter(context);
+    int previous = lac_lock(context);
     if (object->destroy)
         object->destroy(object);
-    lac_device_leave(context, previous);
-    lac_host_free(context, object);
+    lac_unlock(context, previous);
+    if (!object->pooled)
+        lac_host_free(context, object);
     lac_release(context);
 }
 

@@ -9,6 +9,8 @@ lacuna_layer(gpu USES ops EXCEPT ${absent})
 
 if(LACUNA_HAS_CUDA)
     target_compile_definitions(lacuna_gpu PUBLIC LAC_HAS_CUDA)
+    set_source_files_properties(cuda/nvrtc.c PROPERTIES COMPILE_DEFINITIONS
+                                LAC_NVRTC_FILE="libnvrtc.so.${CUDAToolkit_VERSION_MAJOR}")
     target_link_libraries(lacuna_gpu PUBLIC CUDA::cudart_static)
 endif()
 if(LACUNA_HAS_OPENCL)

@@ -7,6 +7,9 @@
 extern const lac_driver lac_cuda_driver, lac_opencl_driver;
 extern const struct lac_method *const lac_gpu_methods[];
 
+/* Fails unless the handle's context is on `driver`. */
+lac_status lac_check_driver(const void *handle, const lac_driver *driver);
+
 /* Finds a driver's handles for built-in kernels, and starts them. */
 typedef struct {
     /* Loads or builds the kernel's image if need be, and looks `entry` up in it. */

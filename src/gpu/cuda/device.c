@@ -2,9 +2,14 @@
 #include "gpu/cuda/device.h"
 
 #include "core/memory.h"
+#include "core/queue.h"
 #include "gpu/cusparse/cusparse.h"
+#include "lacuna/device.h"
 
+#include <stdio.h>
 #include <string.h>
+
+enum { CAPTURE_MODES = cudaStreamCaptureModeRelaxed + 1 };
 
 lac_status lac_cuda_check(cudaError_t error)
 {
@@ -29,41 +34,77 @@ static lac_status count_devices(int *count)
     return LAC_OK;
 }
 
+int lac_cuda_attribute(int ordinal, enum cudaDeviceAttr name)
+{
+    int value = 0;
+    cudaDeviceGetAttribute(&value, name, ordinal);
+    return value;
+}
+
+static lac_status describe(int ordinal, lac_device_info *info)
+{
+    struct cudaDeviceProp properties;
+    int driver = 0;
+    CUDA_TRY(cudaGetDeviceProperties(&properties, ordinal));
+    CUDA_TRY(cudaDriverGetVersion(&driver));
+    snprintf(info->name, sizeof info->name, "%.*s", (int)sizeof info->name - 1, properties.name);
+    snprintf(info->vendor, sizeof info->vendor, "NVIDIA");
+    snprintf(info->platform, sizeof info->platform, "CUDA");
+    snprintf(info->version, sizeof info->version, "compute capability %d.%d", properties.major,
+             properties.minor);
+    snprintf(info->driver, sizeof info->driver, "%d.%d", driver / 1000, driver % 1000 / 10);
+    info->is_gpu = info->has_fp64 = true;
+    info->units = properties.multiProcessorCount;
+    info->clock_mhz = lac_cuda_attribute(ordinal, cudaDevAttrClockRate) / 1000;
+    info->largest_group = properties.maxThreadsPerBlock;
+    info->memory_bytes = (int64_t)properties.totalGlobalMem;
+    info->cache_bytes = properties.l2CacheSize;
+    info->local_bytes = (int64_t)properties.sharedMemPerBlockOptin;
+    return LAC_OK;
+}
+
+/* Also relaxes the thread's capture mode. A caller's capture would otherwise forbid our allocations
+ * and waits on streams that have nothing to do with it. Returns the device and the mode. */
 static int enter(const lac_context *context)
 {
     int previous = context->ordinal;
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    if (!context->device) /* it failed to open */
+        return 0;
     cudaGetDevice(&previous);
     if (previous != context->ordinal)
         cudaSetDevice(context->ordinal);
-    return previous;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    return CAPTURE_MODES * previous + (int)mode;
 }
 
 static void leave(const lac_context *context, int previous)
 {
-    if (previous != context->ordinal)
-        cudaSetDevice(previous);
+    enum cudaStreamCaptureMode mode = (enum cudaStreamCaptureMode)(previous % CAPTURE_MODES);
+    if (!context->device)
+        return;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    if (previous / CAPTURE_MODES != context->ordinal)
+        cudaSetDevice(previous / CAPTURE_MODES);
 }
 
 static lac_status start(lac_context *context, lac_cuda_device *device)
 {
-    int major = 0, minor = 0, ordinal = context->ordinal;
-    cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, ordinal);
-    cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, ordinal);
-    cudaDeviceGetAttribute(&context->units, cudaDevAttrMultiProcessorCount, ordinal);
+    int ordinal = context->ordinal;
+    int major = lac_cuda_attribute(ordinal, cudaDevAttrComputeCapabilityMajor);
+    int minor = lac_cuda_attribute(ordinal, cudaDevAttrComputeCapabilityMinor);
+    context->units = lac_cuda_attribute(ordinal, cudaDevAttrMultiProcessorCount);
     if (10 * major + minor < 75)
         return lac_fail(LAC_ERROR_UNAVAILABLE, "cuda:%d has compute capability %d.%d, below 7.5",
                         ordinal, major, minor);
-
-    cudaStream_t stream = NULL;
-    LAC_TRY(lac_cuda_check(cudaStreamCreate(&stream)));
-    context->own_stream.native = stream;
+    LAC_TRY(lac_cuda_queues.open(&context->own_stream));
 
     /* A pool of our own keeps freed workspace for the next call, up to a share of the card. */
     struct cudaMemPoolProps pool = {.allocType = cudaMemAllocationTypePinned,
                                     .location = {cudaMemLocationTypeDevice, ordinal}};
     size_t available = 0, total = 0;
-    LAC_TRY(lac_cuda_check(cudaMemGetInfo(&available, &total)));
-    LAC_TRY(lac_cuda_check(cudaMemPoolCreate(&device->pool, &pool)));
+    CUDA_TRY(cudaMemGetInfo(&available, &total));
+    CUDA_TRY(cudaMemPoolCreate(&device->pool, &pool));
     uint64_t kept = total / 8;
     return lac_cuda_check(
         cudaMemPoolSetAttribute(device->pool, cudaMemPoolAttrReleaseThreshold, &kept));
@@ -92,15 +133,13 @@ static void close_cuda(lac_context *context)
     lac_cuda_device *device = context->device;
     if (!device)
         return;
-    int previous = enter(context);
-    if (context->own_stream.native) {
-        cudaStreamSynchronize(context->own_stream.native);
-        lac_cusparse_close(context);
-        cudaStreamDestroy(context->own_stream.native);
-    }
+    lac_cusparse_close(context);
+    if (device->capture_stream)
+        cudaStreamDestroy(device->capture_stream);
+    if (context->own_stream.native)
+        lac_cuda_queues.close(&context->own_stream);
     if (device->pool)
         cudaMemPoolDestroy(device->pool);
-    leave(context, previous);
     lac_host_free(context, device);
 }
 
@@ -130,11 +169,16 @@ static lac_status wait(lac_stream *stream)
     return lac_cuda_check(cudaStreamSynchronize(stream->native));
 }
 
-static lac_status copy(lac_stream *stream, void *to, const void *from, size_t bytes,
-                       lac_direction direction)
+/* The pool's idle memory counts as free. */
+static int64_t available(const lac_context *context)
 {
-    LAC_TRY(lac_cuda_check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream->native)));
-    return direction == LAC_WITHIN_DEVICE ? LAC_OK : wait(stream);
+    const lac_cuda_device *device = context->device;
+    size_t unused = 0, total = 0;
+    uint64_t reserved = 0, used = 0;
+    cudaMemGetInfo(&unused, &total);
+    cudaMemPoolGetAttribute(device->pool, cudaMemPoolAttrReservedMemCurrent, &reserved);
+    cudaMemPoolGetAttribute(device->pool, cudaMemPoolAttrUsedMemCurrent, &used);
+    return (int64_t)(unused + reserved - used);
 }
 
 static lac_status fill(lac_stream *stream, void *to, unsigned char byte, size_t bytes)
@@ -146,14 +190,21 @@ const lac_driver lac_cuda_driver = {
     .name = "cuda",
     .kind = LAC_ON_CUDA,
     .methods = lac_gpu_methods,
+    .count = count_devices,
+    .describe = describe,
     .open = open_cuda,
     .close = close_cuda,
     .enter = enter,
     .leave = leave,
     .allocate = allocate,
     .release = release,
-    .copy = copy,
+    .copy = lac_queue_copy,
     .fill = fill,
     .launch = lac_cuda_launch,
     .wait = wait,
+    .available = available,
+    .captured = lac_cuda_captured,
+    .queues = &lac_cuda_queues,
+    .graphs = &lac_cuda_graphs,
+    .programs = &lac_cuda_programs,
 };

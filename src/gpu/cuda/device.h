@@ -8,13 +8,29 @@
 
 typedef struct {
     cudaMemPool_t pool;
-    void *cusparse; /* its handle, made on first use */
+    cudaStream_t capture_stream; /* made on first use */
+    void *cusparse;              /* its handle, made on first use */
     lac_kernel_slot kernels[LAC_KERNEL_SLOTS];
 } lac_cuda_device;
 
+/* Nodes can be updated only while the graph that was instantiated lives. */
+typedef struct {
+    cudaGraph_t source;
+    cudaGraphExec_t exec;
+} lac_cuda_graph;
+
 /* The status and message for the result of a runtime call. */
 lac_status lac_cuda_check(cudaError_t error);
+#define CUDA_TRY(call) LAC_TRY(lac_cuda_check(call))
+
+/* An attribute of a device; 0 where it is unknown. */
+int lac_cuda_attribute(int ordinal, enum cudaDeviceAttr name);
 
 lac_status lac_cuda_launch(lac_stream *stream, const lac_launch *launch);
+bool lac_cuda_captured(const lac_stream *stream);
+
+extern const struct lac_queue_driver lac_cuda_queues;
+extern const struct lac_graph_driver lac_cuda_graphs;
+extern const struct lac_program_driver lac_cuda_programs;
 
 #endif

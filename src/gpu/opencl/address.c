@@ -7,7 +7,7 @@
 enum { OFFSET_BITS = 40, SLOTS = 1 << 20 };
 static const uintptr_t tag = (uintptr_t)1 << 62;
 
-static union {
+static struct {
     cl_mem buffer;
     size_t next_free;
 } slots[SLOTS];
@@ -16,7 +16,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static size_t slot_of(const void *address)
 {
-    return ((uintptr_t)address >> OFFSET_BITS) % SLOTS;
+    size_t slot = ((uintptr_t)address ^ tag) >> OFFSET_BITS;
+    return slot < SLOTS ? slot : 0;
 }
 
 lac_status lac_cl_map(cl_mem buffer, void **address)
@@ -38,6 +39,7 @@ lac_status lac_cl_map(cl_mem buffer, void **address)
 void lac_cl_unmap(const void *address)
 {
     pthread_mutex_lock(&lock);
+    slots[slot_of(address)].buffer = NULL;
     slots[slot_of(address)].next_free = first_free;
     first_free = slot_of(address);
     pthread_mutex_unlock(&lock);
