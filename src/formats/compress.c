@@ -19,6 +19,8 @@ typedef struct {
 
 void lac_host_triplets_free(const lac_context *context, lac_host_triplets *triplets)
 {
+    if (triplets->borrowed)
+        return;
     lac_host_free(context, triplets->row);
     lac_host_free(context, triplets->column);
     lac_host_free(context, triplets->values);
@@ -124,6 +126,25 @@ static lac_status sort(compression *job)
     return LAC_OK;
 }
 
+/* Sorted triplets lack only their offsets. */
+static lac_status reuse(compression *job)
+{
+    lac_host_triplets *t = job->triplets;
+    compress_args *a = &job->args;
+    LAC_TRY(STEP(job, compress_offsets));
+    if (t->borrowed) {
+        LAC_TRY(take_entries(job, t->count, &a->columns, &a->values));
+        LAC_TRY(lac_copy(job->memory.stream, a->columns, t->column, t->count,
+                         lac_index_size(t->index)));
+        return lac_copy(job->memory.stream, a->values, t->values, t->count,
+                        lac_value_size(t->type));
+    }
+    a->columns = t->column;
+    a->values = t->values;
+    t->column = t->values = NULL;
+    return LAC_OK;
+}
+
 static lac_status compress(compression *job, lac_csr *csr)
 {
     lac_host_triplets *t = job->triplets;
@@ -134,16 +155,17 @@ static lac_status compress(compression *job, lac_csr *csr)
 
     bool canonical = false;
     LAC_TRY(is_canonical(job, &canonical));
-    LAC_TRY(canonical ? STEP(job, compress_offsets) : sort(job));
+    LAC_TRY(canonical ? reuse(job) : sort(job));
+    lac_arena_keep(&job->memory, a->columns);
+    lac_arena_keep(&job->memory, a->values);
     *csr = (lac_csr){.rows = t->rows,
                      .cols = t->cols,
                      .entries = job->entries,
                      .type = t->type,
                      .index = t->index,
                      .offsets = lac_arena_keep(&job->memory, a->offsets),
-                     .columns = canonical ? t->column : lac_arena_keep(&job->memory, a->columns),
-                     .values = canonical ? t->values : lac_arena_keep(&job->memory, a->values)};
-    t->column = t->values = NULL;
+                     .columns = a->columns,
+                     .values = a->values};
     return LAC_OK;
 }
 
@@ -159,14 +181,47 @@ lac_status lac_compress(lac_context *cpu, lac_host_triplets *triplets, lac_csr *
                  .value = triplets->values,
                  .count = lac_threads_for(cpu, triplets->count, GRAIN),
                  .rows = triplets->rows,
-                 .cols = triplets->cols,
                  .triplets = triplets->count,
                  .mirrored = mirror != LAC_MIRROR_NONE,
+                 .keeps_duplicates = triplets->keeps_duplicates,
                  .mirror_re = mirror == LAC_MIRROR_NEGATED ? -1 : 1,
                  .mirror_im = mirror == LAC_MIRROR_SAME ? 1 : -1},
     };
     lac_status status = compress(&job, csr);
     lac_host_triplets_free(cpu, triplets);
+    lac_arena_free(&job.memory);
+    return status;
+}
+
+static lac_status sort_rows(compression *job)
+{
+    compress_args *a = &job->args;
+    a->parts = lac_take_zeros(&job->memory, a->count, sizeof(compress_part));
+    LAC_TRY(job->memory.status);
+    LAC_TRY(STEP(job, compress_share_rows));
+    int64_t scratch = 0;
+    for (compress_part *part = a->parts; part < a->parts + a->count; part++) {
+        int64_t longest = part->scratch;
+        part->scratch = scratch;
+        scratch += longest + RANK_LANES;
+    }
+    LAC_TRY(take_entries(job, scratch, &a->scratch_columns, &a->scratch_values));
+    return STEP(job, compress_sort_rows);
+}
+
+lac_status lac_cpu_sort_rows(lac_stream *stream, const lac_csr *csr)
+{
+    compression job = {
+        .memory = {.stream = stream},
+        .triplets = &(lac_host_triplets){.type = csr->type, .index = csr->index},
+        .args = {.offsets = csr->offsets,
+                 .columns = csr->columns,
+                 .values = csr->values,
+                 .count = lac_threads_for(lac_context_of(stream), csr->entries, GRAIN),
+                 .rows = csr->rows,
+                 .triplets = csr->entries},
+    };
+    lac_status status = sort_rows(&job);
     lac_arena_free(&job.memory);
     return status;
 }

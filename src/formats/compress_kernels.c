@@ -23,7 +23,7 @@ INLINE void compress_check(const compress_args *a, int64_t part)
 {
     const idx_t *row = a->row, *column = a->column;
     int64_t last = share_start(a, part + 1);
-    int falls = 0;
+    int falls = last > 0 && row[0] < 0;
     for (int64_t block = max64(share_start(a, part), 1); block < last && !falls;
          block += CHECK_BLOCK)
         for (int64_t k = block, end = min64(block + CHECK_BLOCK, last); k < end; k++)
@@ -51,6 +51,8 @@ INLINE void compress_count(const compress_args *a, int64_t part)
     int64_t *counts = a->cursors + part * a->buckets;
     memset(counts, 0, (size_t)a->buckets * sizeof *counts);
     for (int64_t k = share_start(a, part), last = share_start(a, part + 1); k < last; k++) {
+        if (a->row[k] < 0)
+            continue;
         counts[a->row[k] >> a->shift]++;
         if (a->mirrored)
             counts[a->column[k] >> a->shift] += a->column[k] != a->row[k];
@@ -71,6 +73,8 @@ INLINE void compress_scatter(const compress_args *a, int64_t part)
     int64_t *cursors = a->cursors + part * a->buckets;
     for (int64_t k = share_start(a, part), last = share_start(a, part + 1); k < last; k++) {
         idx_t row = a->row[k], column = a->column[k];
+        if (row < 0)
+            continue;
         val_t value = a->value[k];
         deal(a, cursors, row, column, value);
         if (a->mirrored && row != column)
@@ -107,10 +111,13 @@ static void copy_run(entry_run from, entry_run to, int64_t length)
 }
 
 /* A byte of the column at a time, back and forth between the two runs. */
-static void sort_by_digits(entry_run from, entry_run result, idx_t length, int64_t cols)
+static void sort_by_digits(entry_run from, entry_run result, idx_t length)
 {
     entry_run to = result;
-    for (int shift = 0; shift < 64 && (cols - 1) >> shift; shift += 8) {
+    int64_t varying = 0;
+    for (idx_t k = 0; k < length; k++)
+        varying |= from.columns[k] ^ from.columns[0];
+    for (int shift = 0; shift < 64 && varying >> shift; shift += 8) {
         idx_t next[DIGITS + 1] = {0};
         for (idx_t k = 0; k < length; k++)
             next[((int64_t)from.columns[k] >> shift) % DIGITS + 1]++;
@@ -135,6 +142,16 @@ INLINE bool rises(const idx_t *columns, idx_t length)
     for (idx_t k = 1; k < length; k++)
         falls |= columns[k] <= columns[k - 1];
     return !falls;
+}
+
+INLINE void sort_run(entry_run from, entry_run to, idx_t length)
+{
+    if (length > RANK_LANES && rises(from.columns, length))
+        copy_run(from, to, length);
+    else if (length <= LONGEST_RANKED)
+        sort_by_rank(from, to, length);
+    else
+        sort_by_digits(from, to, length);
 }
 
 /* Returns the new length of a sorted row. */
@@ -193,14 +210,11 @@ INLINE void compress_sort(const compress_args *a, int64_t number)
             idx_t length = offsets[row] - start;
             start = offsets[row];
             offsets[row] = (idx_t)next;
-            if (length > RANK_LANES && rises(from.columns, length))
-                copy_run(from, to, length);
-            else if (length <= LONGEST_RANKED)
-                sort_by_rank(from, to, length);
-            else
-                sort_by_digits(from, to, length, a->cols);
+            sort_run(from, to, length);
             bool overflow = false;
-            next += rises(to.columns, length) ? length : sum_duplicates(to, length, &overflow);
+            next += a->keeps_duplicates || rises(to.columns, length)
+                        ? length
+                        : sum_duplicates(to, length, &overflow);
             if (overflow && !part->overflow)
                 part->overflow = first_row + row + 1;
         }
@@ -221,3 +235,33 @@ INLINE void compress_close(const compress_args *a, int64_t number)
         a->offsets[row] -= (idx_t)(part->first - part->scratch);
 }
 PARTS_KERNEL(compress_close)
+
+/* For entries that are in their rows already, a bucket is one row. Leaves the length of the part's
+ * longest in `scratch`. */
+INLINE void compress_share_rows(const compress_args *a, int64_t number)
+{
+    compress_part *part = &a->parts[number];
+    part->first_bucket = lower_bound(a->offsets, 0, (idx_t)a->rows, (idx_t)share_start(a, number));
+    part->last_bucket =
+        lower_bound(a->offsets, 0, (idx_t)a->rows, (idx_t)share_start(a, number + 1));
+    idx_t longest = 0;
+    for (int64_t row = part->first_bucket; row < part->last_bucket; row++)
+        longest = (idx_t)max64(longest, a->offsets[row + 1] - a->offsets[row]);
+    part->scratch = longest;
+}
+MAP_KERNEL(compress_share_rows)
+
+INLINE void compress_sort_rows(const compress_args *a, int64_t number)
+{
+    const compress_part *part = &a->parts[number];
+    entry_run scratch = {a->scratch_columns + part->scratch, a->scratch_values + part->scratch};
+    for (int64_t row = part->first_bucket; row < part->last_bucket; row++) {
+        entry_run run = {a->columns + a->offsets[row], a->values + a->offsets[row]};
+        idx_t length = a->offsets[row + 1] - a->offsets[row];
+        if (rises(run.columns, length))
+            continue;
+        copy_run(run, scratch, length);
+        sort_run(scratch, run, length);
+    }
+}
+PARTS_KERNEL(compress_sort_rows)

@@ -25,14 +25,15 @@ typedef struct {
     const int64_t *starts;
     compress_part *parts;
     int64_t count; /* parts */
-    int64_t rows, cols, triplets, buckets;
+    int64_t rows, triplets, buckets;
     int shift; /* a bucket has 2^shift rows */
-    bool mirrored;
+    bool mirrored, keeps_duplicates;
     int mirror_re, mirror_im; /* the signs of a mirror image */
 } compress_args;
 
 typedef compress_args compress_check_args, compress_offsets_args, compress_count_args,
-    compress_scatter_args, compress_sort_args, compress_close_args;
+    compress_scatter_args, compress_sort_args, compress_close_args, compress_share_rows_args,
+    compress_sort_rows_args;
 
 KERNEL_BY_BOTH(compress_check);
 KERNEL_BY_BOTH(compress_offsets);
@@ -40,5 +41,7 @@ KERNEL_BY_BOTH(compress_count);
 KERNEL_BY_BOTH(compress_scatter);
 KERNEL_BY_BOTH(compress_sort);
 KERNEL_BY_BOTH(compress_close);
+KERNEL_BY_BOTH(compress_share_rows);
+KERNEL_BY_BOTH(compress_sort_rows);
 
 #endif

@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-/* No size may pass this, so that sums of sizes in bytes stay within 64 bits. */
-static const int64_t largest_size = (int64_t)1 << 56;
-enum { LARGEST_BLOCK = 1 << 15 };
-
 static const char *const names[LAC_FORMATS] = {
     [LAC_CSR] = "csr",         [LAC_CSC] = "csc", [LAC_COO] = "coo",
     [LAC_COO_AOS] = "coo-aos", [LAC_BSR] = "bsr", [LAC_ELL] = "ell",
@@ -107,7 +103,7 @@ lac_status lac_check_attributes(lac_attributes attributes, int64_t rows, int64_t
     return LAC_OK;
 }
 
-static lac_status check_size(const char *name, int64_t size, int64_t least, int64_t most)
+lac_status lac_check_size(const char *name, int64_t size, int64_t least, int64_t most)
 {
     if (size < least || size > most)
         return lac_fail(LAC_ERROR_ARGUMENT, "%s is %" PRId64 ", outside %" PRId64 " to %" PRId64,
@@ -124,11 +120,11 @@ static lac_status complete_parameters(lac_matrix_desc *d)
     d->column_major_blocks &= d->format == LAC_BSR;
     d->slice_size = d->format == LAC_SELL ? d->slice_size : 0;
     d->width = has_width ? d->width : 0;
-    LAC_TRY(check_size("block_size", d->block_size, blocked, LARGEST_BLOCK));
-    LAC_TRY(check_size("slice_size", d->slice_size, d->format == LAC_SELL, INT32_MAX));
+    LAC_TRY(lac_check_size("block_size", d->block_size, blocked, LAC_LARGEST_BLOCK));
+    LAC_TRY(lac_check_size("slice_size", d->slice_size, d->format == LAC_SELL, INT32_MAX));
 
     int64_t b = blocked ? d->block_size : 1, height = lac_ceil_div(d->rows, b) * b;
-    LAC_TRY(check_size("width", d->width, 0, largest_size / lac_max(height, 1)));
+    LAC_TRY(lac_check_size("width", d->width, 0, LAC_LARGEST_SIZE / lac_max(height, 1)));
     if (d->width % b)
         return lac_fail(LAC_ERROR_INPUT,
                         "the width %" PRId64 " is no multiple of the block size %" PRId64, d->width,
@@ -150,7 +146,7 @@ static lac_status complete_parameters(lac_matrix_desc *d)
 
 static lac_status complete_batch(lac_matrix_desc *d)
 {
-    LAC_TRY(check_size("batch", d->batch, 0, INT32_MAX));
+    LAC_TRY(lac_check_size("batch", d->batch, 0, INT32_MAX));
     d->batch = lac_max(d->batch, 1);
     if (d->batch == 1)
         d->offsets_stride = d->indices_stride = d->values_stride = 0;
@@ -160,7 +156,8 @@ static lac_status complete_batch(lac_matrix_desc *d)
         d->values_stride = d->entries;
     for (int which = 0; which < LAC_ARRAYS; which++) {
         lac_array array = lac_array_of(d, which);
-        if (array.stride && (array.stride < array.length || array.stride > largest_size / d->batch))
+        if (array.stride &&
+            (array.stride < array.length || array.stride > LAC_LARGEST_SIZE / d->batch))
             return lac_fail(LAC_ERROR_SHAPE,
                             "a batch stride of %" PRId64 " does not suit %" PRId64 " %s",
                             array.stride, array.length, array.name);
@@ -192,9 +189,9 @@ lac_status lac_desc_complete(lac_matrix_desc *d)
         return lac_fail(LAC_ERROR_ARGUMENT, "a matrix needs a value type, such as LAC_F64");
     if (!lac_index_size(d->index))
         return lac_fail(LAC_ERROR_ARGUMENT, "a matrix needs an index type, LAC_I32 or LAC_I64");
-    LAC_TRY(check_size("rows", d->rows, 0, largest_size));
-    LAC_TRY(check_size("cols", d->cols, 0, largest_size));
-    LAC_TRY(check_size("entries", d->entries, 0, largest_size));
+    LAC_TRY(lac_check_size("rows", d->rows, 0, LAC_LARGEST_SIZE));
+    LAC_TRY(lac_check_size("cols", d->cols, 0, LAC_LARGEST_SIZE));
+    LAC_TRY(lac_check_size("entries", d->entries, 0, LAC_LARGEST_SIZE));
     LAC_TRY(lac_check_attributes(d->attributes, d->rows, d->cols));
     LAC_TRY(complete_parameters(d));
     if (!d->offset_index || length_of(d, LAC_OFFSETS) < 0)

@@ -4,6 +4,10 @@
 
 #include "formats/matrix.h"
 
+/* No size may pass this, so that sums of sizes in bytes stay within 64 bits. */
+#define LAC_LARGEST_SIZE ((int64_t)1 << 56)
+enum { LAC_LARGEST_BLOCK = 1 << 15 };
+
 /* One array of a description: `members` stretches of `length` elements, `stride` apart. */
 typedef struct {
     const char *name;
@@ -25,6 +29,7 @@ static inline int64_t lac_array_span(lac_array array)
 lac_status lac_desc_complete(lac_matrix_desc *desc);
 lac_status lac_check_attributes(lac_attributes attributes, int64_t rows, int64_t cols);
 lac_status lac_check_format(lac_format format);
+lac_status lac_check_size(const char *name, int64_t size, int64_t least, int64_t most);
 
 /* The rest take a complete description. */
 lac_matrix_desc lac_desc_member(lac_matrix_desc desc, int64_t member);

@@ -3,6 +3,8 @@
 #include "formats/format.h"
 #include "formats/layout_kernels.h"
 
+#include <string.h>
+
 static layout_args args_for(const lac_stream *stream, const lac_matrix_desc *d)
 {
     static const int kinds[LAC_FORMATS] = {
@@ -91,18 +93,13 @@ static lac_status run_checks(lac_stream *stream, layout_args args, lac_index_typ
                              int64_t report[REPORT_LENGTH])
 {
     int variant = lac_variant(LAC_VALUE_AUTO, index);
-    int32_t narrow[REPORT_LENGTH];
+
     layout_args offsets = args;
     offsets.count = args.offsets ? args.layout.segments + 1 : 0;
     LAC_TRY(lac_fill(stream, args.report, 0, REPORT_LENGTH, sizeof(int64_t)));
     LAC_TRY(LAC_LAUNCH_WITH(stream, layout_check_offsets, variant, &offsets));
     LAC_TRY(LAC_LAUNCH_WITH(stream, layout_check_entries, variant, &args));
-    if (index == LAC_I64)
-        return lac_download(stream, report, args.report, REPORT_LENGTH, sizeof *report);
-    LAC_TRY(lac_download(stream, narrow, args.report, REPORT_LENGTH, sizeof *narrow));
-    for (int i = 0; i < REPORT_LENGTH; i++)
-        report[i] = narrow[i];
-    return LAC_OK;
+    return lac_read_indices(stream, index, args.report, REPORT_LENGTH, report);
 }
 
 static lac_status survey_member(lac_stream *stream, const lac_matrix_desc *d, lac_survey *survey)
@@ -173,6 +170,18 @@ lac_status lac_list_entries(lac_stream *stream, const lac_matrix_desc *desc, boo
     if (status)
         lac_arena_free(&arrays);
     return status;
+}
+
+lac_status lac_read_indices(lac_stream *stream, lac_index_type index, const void *array, int count,
+                            int64_t *values)
+{
+    LAC_TRY(lac_download(stream, values, array, count, lac_index_size(index)));
+    for (int i = count - 1; index == LAC_I32 && i >= 0; i--) { /* widens in place */
+        int32_t narrow = 0;
+        memcpy(&narrow, lac_element(values, i, sizeof narrow), sizeof narrow);
+        values[i] = narrow;
+    }
+    return LAC_OK;
 }
 
 lac_status lac_reindex(lac_stream *stream, void *to, lac_index_type to_index, const void *from,

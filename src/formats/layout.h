@@ -17,7 +17,7 @@ static inline lac_index_type lac_index_for(lac_index_type least, int64_t count)
 /* The value type as wide as an index type: in a sort, indices travel as values of this. */
 static inline lac_value_type lac_carrier(lac_index_type index)
 {
-    return index == LAC_I32 ? LAC_F32 : LAC_F64;
+    return index == LAC_I32 ? LAC_F32 : LAC_C64;
 }
 
 /* How many consecutive elements an item of a kernel takes. A CPU thread searches for the first
@@ -32,7 +32,11 @@ static inline int64_t lac_run_length(const lac_stream *stream)
 lac_status lac_list_entries(lac_stream *stream, const lac_matrix_desc *desc, bool transpose,
                             lac_triplets *triplets);
 
-/* to[i] = from[i step] + shift */
+/* Downloads the first `count` elements of an index array. */
+lac_status lac_read_indices(lac_stream *stream, lac_index_type index, const void *array, int count,
+                            int64_t *values);
+
+/* to[i] = from[i step] + shift, but padding stays -1. */
 lac_status lac_reindex(lac_stream *stream, void *to, lac_index_type to_index, const void *from,
                        lac_index_type from_index, int64_t count, int64_t step, int64_t shift);
 

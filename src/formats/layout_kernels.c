@@ -161,7 +161,8 @@ INLINE int64_t shifted(const reindex_args *a, int64_t i)
 
 INLINE void reindex(const reindex_args *a, int64_t i)
 {
-    a->to[i] = (idx_t)shifted(a, i);
+    int64_t index = shifted(a, i);
+    a->to[i] = (idx_t)(index < a->shift ? -1 : index);
 }
 MAP_KERNEL(reindex)
 

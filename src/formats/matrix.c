@@ -98,6 +98,7 @@ lac_status lac_desc_copy(lac_stream *stream, lac_stream *source_stream, lac_matr
 
 lac_status lac_check_arrays(const lac_context *context, lac_matrix_desc desc, bool borrowed)
 {
+    LAC_TRY(lac_check_precision(context, desc.type));
     for (int which = 0; which < LAC_ARRAYS; which++) {
         lac_array array = lac_array_of(&desc, which);
         if (array.length == 0)
@@ -195,6 +196,7 @@ static lac_status copy_to(lac_context *context, const lac_matrix *source, lac_ma
 {
     LAC_REQUIRE(source);
     LAC_TRY(lac_check_released(source));
+    LAC_TRY(lac_check_precision(context, source->desc.type));
     lac_matrix_desc desc;
     LAC_TRY(lac_desc_copy(context->stream, lac_stream_of(source), source->desc, &desc));
     return lac_matrix_adopt_as(context, &desc, source->survey, copy);

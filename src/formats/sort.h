@@ -1,4 +1,5 @@
-/* Putting entries in order, on any device. Every sort here is stable, and may wait. */
+/* Putting entries in order, on any device. Every sort here is stable, and may wait. None takes
+ * 16-bit values: those go through a view. */
 #ifndef LAC_FORMATS_SORT_H
 #define LAC_FORMATS_SORT_H
 
@@ -10,12 +11,17 @@ typedef struct {
     lac_value_type type;
     lac_index_type index; /* can hold `count` */
     void *row_indices, *columns, *values;
+    bool borrowed; /* the arrays are only read */
 } lac_triplets;
 
-/* Canonical CSR, duplicates summed in the order given; a sum that overflows is an error. It takes
- * over the three arrays, which come from lac_alloc, and frees or reuses them, also on failure. On
- * the CPU it needs at most their size again, and for sorted input only the offsets. */
+/* Canonical CSR, duplicates summed in the order given; a sum that overflows is an error. Unless
+ * they are borrowed it takes over the three arrays, which come from lac_alloc, and frees or reuses
+ * them, also on failure. On the CPU it needs at most their size again, and for sorted input only
+ * the offsets. */
 lac_status lac_csr_from_triplets(lac_stream *stream, const lac_triplets *triplets, lac_csr *csr);
+
+/* The same, but duplicates stay, side by side. Values are only moved, so they may be any bits. */
+lac_status lac_order_triplets(lac_stream *stream, const lac_triplets *triplets, lac_csr *csr);
 
 /* The transpose, not conjugated, in new arrays. */
 lac_status lac_csr_transpose(lac_stream *stream, const lac_csr *csr, lac_csr *transpose);

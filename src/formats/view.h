@@ -29,6 +29,7 @@ typedef struct lac_view {
      * may differ in size, so each then has a view of its own in `members`; else that is NULL. */
     int64_t offsets_stride, columns_stride, values_stride;
     struct lac_view *members;
+    int64_t member_count;
 } lac_view;
 
 /* Builds the view, current values included. A failure leaves it closed. */
@@ -39,6 +40,15 @@ lac_status lac_view_refresh(lac_stream *stream, const lac_view *view);
 
 /* One matrix of a batch. */
 lac_csr lac_view_member(const lac_view *view, int64_t member);
+
+/* Whether the matrix, or its transpose, stores all its entries in the order of canonical CSR. */
+bool lac_ordered_as(const lac_matrix *matrix, bool transpose);
+
+/* The first half of opening: the pattern, the map and room for the values, of `part`, which is the
+ * source's description or one member's. Close the view after a failure too. */
+lac_status lac_view_prepare(lac_stream *stream, const lac_matrix *source,
+                            const lac_matrix_desc *part, bool transpose, bool conjugate,
+                            lac_view *view);
 
 /* Frees in the order of `stream`. Closing a closed or zeroed view does nothing. */
 void lac_view_close(lac_stream *stream, lac_view *view);
