@@ -12,7 +12,7 @@
 
 #define LAC_SCANNER static inline __attribute__((always_inline))
 
-enum { LAC_TEXT_PADDING = 16, LAC_WORD_DIGITS = 19 };
+enum { LAC_TEXT_PADDING = 64, LAC_WORD_DIGITS = 19 };
 
 static const uint64_t lac_powers_of_ten[LAC_WORD_DIGITS + 1] = {1,
                                                                 10,
@@ -98,34 +98,46 @@ LAC_SCANNER const char *lac_scan_exponent(const char *text, int64_t *exponent)
     return text;
 }
 
+/* ±digits × 10^exponent */
+typedef struct {
+    uint64_t negative, digits;
+    int64_t exponent;
+} lac_decimal;
+
+/* Takes any exponent that follows the digits, which end at `text`, and rounds the number. */
+LAC_SCANNER const char *lac_finish_real(const char *text, lac_decimal number, bool single,
+                                        double *value)
+{
+    bool has_exponent = (*text | 0x21) == 'e'; /* e, E, d or D */
+    if (has_exponent && !(text = lac_scan_exponent(text, &number.exponent)))
+        return NULL;
+    bool exact = number.exponent == 0 && number.digits < (1 << 24);
+    double size = exact ? (double)(int32_t)number.digits
+                        : lac_decimal_round(number.digits, number.exponent, single);
+    uint64_t bits; /* signs are often random, so they must not cost a branch */
+    memcpy(&bits, &size, sizeof bits);
+    if (bits >> 63)
+        return NULL;
+    bits |= number.negative << 63;
+    memcpy(value, &bits, sizeof bits);
+    return text;
+}
+
 LAC_SCANNER const char *lac_scan_real(const char *text, bool single, double *value)
 {
-    uint64_t negative = *text == '-', digits = 0;
-    const char *first = text += negative;
-    int64_t exponent = 0;
+    lac_decimal number = {.negative = *text == '-'};
+    const char *first = text += number.negative;
     if (text[1] == '.' && lac_is_digit(*text))
-        digits = (uint64_t)(*text++ - '0');
-    else if (!(text = lac_scan_digits(text, &digits)))
+        number.digits = (uint64_t)(*text++ - '0');
+    else if (!(text = lac_scan_digits(text, &number.digits)))
         return NULL;
     if (*text == '.') {
         const char *fraction = text + 1;
-        if (!(text = lac_scan_digits(fraction, &digits)) || text == first + 1)
+        if (!(text = lac_scan_digits(fraction, &number.digits)) || text == first + 1)
             return NULL;
-        exponent = fraction - text;
+        number.exponent = fraction - text;
     }
-    bool has_exponent = (*text | 0x21) == 'e'; /* e, E, d or D */
-    if (text == first || (has_exponent && !(text = lac_scan_exponent(text, &exponent))))
-        return NULL;
-
-    bool exact = exponent == 0 && digits < (1 << 24);
-    double size = exact ? (double)(int32_t)digits : lac_decimal_round(digits, exponent, single);
-    if (size < 0)
-        return NULL;
-    uint64_t bits; /* signs are often random, so they must not cost a branch */
-    memcpy(&bits, &size, sizeof bits);
-    bits |= negative << 63;
-    memcpy(value, &bits, sizeof bits);
-    return text;
+    return text == first ? NULL : lac_finish_real(text, number, single, value);
 }
 
 #endif

@@ -19,6 +19,7 @@ typedef struct {
 } entry_job;
 
 typedef struct {
+    char *buffer; /* the lines, between paddings */
     lac_lines lines;
     lac_batch batch;
 } worker;
@@ -30,11 +31,15 @@ static lac_status allocate_worker(const entry_job *job, worker *self)
     int64_t bytes = job->source->capacity + 1, most = bytes / 2 / words;
     lac_host_triplets *t = &self->batch.contents.entries;
     self->batch = (lac_batch){*job->contents, job->indices, 0};
-    self->lines.text = lac_host_alloc(job->context, bytes + LAC_TEXT_PADDING, 1);
+    self->buffer = lac_host_alloc(job->context, bytes + 2 * LAC_TEXT_PADDING, 1);
     t->row = lac_host_alloc(job->context, job->indices ? most : 0, lac_index_size(t->index));
     t->column = lac_host_alloc(job->context, job->indices ? most : 0, lac_index_size(t->index));
     t->values = lac_host_alloc(job->context, most, lac_value_size(t->type));
-    return self->lines.text && t->row && t->column && t->values ? LAC_OK : LAC_ERROR_MEMORY;
+    if (!self->buffer || !t->row || !t->column || !t->values)
+        return LAC_ERROR_MEMORY;
+    memset(self->buffer, 0, LAC_TEXT_PADDING);
+    self->lines.text = self->buffer + LAC_TEXT_PADDING;
+    return LAC_OK;
 }
 
 /* Returns the block's number, or -1 when there is no more to do. */
@@ -156,7 +161,7 @@ lac_status lac_parse_entries(const lac_reading *reading, lac_source *source, int
                      .lines = source->line};
     lac_status status = run(&job, workers, threads);
     for (int i = 0; i < threads; i++) {
-        lac_host_free(context, workers[i].lines.text);
+        lac_host_free(context, workers[i].buffer);
         lac_contents_free(context, &workers[i].batch.contents);
     }
     lac_host_free(context, workers);

@@ -16,7 +16,8 @@ static inline int lac_numbers_in(lac_field field)
     return field == LAC_PATTERN_FIELD ? 0 : field == LAC_COMPLEX_FIELD ? 2 : 1;
 }
 
-/* Parses fetched lines (see source.h). An entry beyond the first `most` is a fault. */
+/* Parses fetched lines (see source.h) that have LAC_TEXT_PADDING bytes before them too. An entry
+ * beyond the first `most` is a fault. */
 lac_status lac_parse_lines(lac_text text, int64_t most, lac_batch *batch);
 
 /* Parses the rest of the source on all threads. The entries must fill `contents` exactly, unless it
