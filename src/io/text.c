@@ -19,12 +19,18 @@ lac_text lac_take_line(lac_text *text)
     return line;
 }
 
+/* The bytes of the blank at `at`, if any. Text pasted from a web page has no-break spaces. */
+static int blank_bytes(const char *at, const char *last)
+{
+    return lac_is_blank(*at) ? 1 : *at == '\xc2' && at + 1 < last && at[1] == '\xa0' ? 2 : 0;
+}
+
 lac_text lac_take_word(lac_text *text)
 {
-    while (text->first < text->last && lac_is_blank(*text->first))
-        text->first++;
+    while (text->first < text->last && blank_bytes(text->first, text->last))
+        text->first += blank_bytes(text->first, text->last);
     lac_text word = {text->first, text->first};
-    while (word.last < text->last && !lac_is_blank(*word.last))
+    while (word.last < text->last && !blank_bytes(word.last, text->last))
         word.last++;
     text->first = word.last;
     return word;

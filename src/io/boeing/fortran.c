@@ -88,7 +88,9 @@ static bool split_at_blanks(lac_cards *cards, lac_text line)
         return false;
     for (int i = 0; i < cards->count; i++) {
         lac_text word = cards->fields[i];
-        if (lac_length(word) > cards->format.width || (word.last[-1] | 0x21) == 'e')
+        bool has_point = memchr(word.first, '.', (size_t)lac_length(word));
+        if (lac_length(word) > (has_point ? WIDEST_FIELD : cards->format.width) ||
+            (word.last[-1] | 0x21) == 'e')
             return false; /* two numbers that touch, or one with a blank in it: 1.0D 00 */
     }
     return true;
@@ -125,6 +127,7 @@ static lac_status next_line(lac_cards *cards)
     cards->count = (int)lac_min(cards->left, cards->format.per_line);
     cards->left -= cards->count;
     cards->next = 0;
+    /* A last line with no line end may have lost the end of a number. */
     bool cut = line.last == source->held.first && lac_length(line) % cards->format.width &&
                lac_length(line) < cards->count * cards->format.width;
     if (!cut && split_at_blanks(cards, line))
@@ -132,18 +135,21 @@ static lac_status next_line(lac_cards *cards)
     return lac_at_line(split_by_width(cards, line), source->line);
 }
 
-/* Fortran ignores the blanks within a field. `text` is left fit for the scanners. */
+/* Drops the blanks around a number, and one in place of its exponent's sign. Fortran would ignore
+ * any other too, but that is the mark of a wrong width. `text` is left fit for the scanners. */
 static lac_status next_field(lac_cards *cards, char *text, lac_text *word)
 {
     if (cards->next == cards->count)
         LAC_TRY(next_line(cards));
     lac_text field = cards->fields[cards->next++];
+    while (field.first < field.last && lac_is_blank(*field.first))
+        field.first++;
+    while (field.first < field.last && lac_is_blank(field.last[-1]))
+        field.last--;
     char *end = text;
-    for (const char *c = field.first; c < field.last; c++) {
-        bool gap = *c == ' ' && end > text && c + 1 < field.last && c[1] != ' ';
-        if (*c != ' ' || (gap && (end[-1] | 0x21) != 'e'))
-            *end++ = *c; /* but only an exponent's sign is left blank on purpose */
-    }
+    for (const char *c = field.first; c < field.last; c++)
+        if (*c != ' ' || (c[-1] | 0x21) != 'e')
+            *end++ = *c;
     memset(end, 0, LAC_TEXT_PADDING);
     *word = (lac_text){text, end};
     return LAC_OK;
