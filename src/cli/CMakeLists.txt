@@ -6,7 +6,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(lacuna-cli ${sources})
 target_include_directories(lacuna-cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(lacuna-cli PRIVATE ${LACUNA_WARNINGS})
-target_link_libraries(lacuna-cli PRIVATE lacuna PkgConfig::JANSSON PkgConfig::PNG m ${CMAKE_DL_LIBS})
-set_target_properties(lacuna-cli PROPERTIES OUTPUT_NAME lacuna)
+target_link_libraries(lacuna-cli PRIVATE lacuna PkgConfig::JANSSON PkgConfig::PNG OpenMP::OpenMP_C m
+                                         ${CMAKE_DL_LIBS})
+set_target_properties(lacuna-cli PROPERTIES OUTPUT_NAME lacuna ENABLE_EXPORTS ON)
 target_compile_options(lacuna-cli PRIVATE -ffunction-sections)
 target_link_options(lacuna-cli PRIVATE LINKER:--gc-sections)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/bench ${PROJECT_BINARY_DIR}/bench)

@@ -17,6 +17,7 @@
 #ifndef LAC_CLI_CLI_H
 #define LAC_CLI_CLI_H
 
+#include "cli/failure.h"
 #include "lacuna/lacuna.h"
 
 #include <inttypes.h>
@@ -64,7 +65,7 @@ struct cli_job {
     const char *output; /* -o, or NULL */
     const char *device; /* --device; "auto" by default */
     const char *method; /* --method; "auto" by default */
-    const char *format; /* --format, or NULL */
+    lac_format format;  /* --format; CSR by default */
     int64_t block_size; /* or 0 */
     lac_index_type index;
     lac_both_triangles both_triangles;
@@ -93,21 +94,7 @@ void cli_register_extension(cli_extension *extension);
     CLI_REGISTER(cli_command, cli_register_command, id, .name = #id, __VA_ARGS__)
 #define CLI_EXTENSION(id, ...) CLI_REGISTER(cli_extension, cli_register_extension, id, __VA_ARGS__)
 
-/* Failures and messages. */
-
-#define CLI_TRY(call)                \
-    do {                             \
-        lac_status failure = (call); \
-        if (failure)                 \
-            return failure;          \
-    } while (0)
-
-/* return cli_fail(LAC_ERROR_ARGUMENT, "..."); the arguments may include cli_error(). */
-#define cli_fail(status, ...) (cli_set_error(__VA_ARGS__), (lac_status)(status))
-__attribute__((format(printf, 1, 2))) void cli_set_error(const char *format, ...);
-
-/* Takes the message of the latest failure: cli_fail's if one is pending, else the library's. */
-const char *cli_error(void);
+/* Messages. */
 
 /* A line on standard error. */
 __attribute__((format(printf, 1, 2))) void cli_note(const char *format, ...);
@@ -142,8 +129,9 @@ lac_status cli_read_dense(cli_job *job, const char *path, lac_dense **dense);
 lac_status cli_read(cli_job *job, const char *path, lac_matrix **matrix, lac_dense **dense,
                     lac_dense **rhs, lac_file_info *info);
 
-/* values[position] = re + i im, in a host array of `type`. */
-void cli_store(lac_value_type type, void *values, int64_t position, double re, double im);
+/* What the line asks of a read, and of a conversion. */
+lac_read_options cli_read_options(const cli_job *job);
+lac_convert_options cli_conversion(const cli_job *job);
 
 /* A host object of the job's type, filled with ones. */
 lac_status cli_ones(cli_job *job, int64_t rows, int64_t cols, lac_dense **dense);

@@ -141,11 +141,11 @@ static lac_status check_usage(const cli_job *job)
 
 static lac_status read_common_options(cli_job *job)
 {
-    int type = LAC_F64 - LAC_F32, index = LAC_INDEX_AUTO - LAC_I32, format = 0, triangles = 0;
+    int type = LAC_F64 - LAC_F32, index = LAC_INDEX_AUTO - LAC_I32, triangles = 0;
     int64_t threads = 0;
     CLI_TRY(cli_choice(job, "type", "f32|f64|c64|c128", &type));
     CLI_TRY(cli_choice(job, "index", "32|64", &index));
-    CLI_TRY(cli_choice(job, "format", "csr|csc|coo|coo-aos|bsr|ell|sell|blocked-ell|hyb", &format));
+    CLI_TRY(lac_format_from_name(cli_text(job, "format", "csr"), &job->format));
     CLI_TRY(cli_choice(job, "both-triangles", "refuse|stored|sum", &triangles));
     CLI_TRY(cli_integer(job, "threads", 1, 1024, &threads));
     CLI_TRY(cli_integer(job, "block-size", 1, 1024, &job->block_size));
@@ -156,7 +156,6 @@ static lac_status read_common_options(cli_job *job)
     job->output = cli_text(job, "output", NULL);
     job->device = cli_text(job, "device", "auto");
     job->method = cli_text(job, "method", "auto");
-    job->format = cli_text(job, "format", NULL);
     job->json = cli_flag(job, "json");
     return LAC_OK;
 }

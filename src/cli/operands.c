@@ -1,8 +1,6 @@
 /* Operands on their way in, and results on their way out. */
 #include "cli/cli.h"
 
-#include <string.h>
-
 static const double QUIET_SECONDS = 0.3; /* a shorter read shows no progress */
 
 void cli_free_matrix(void *handle)
@@ -44,19 +42,30 @@ static void take_dense(cli_job *job, lac_dense **dense)
     }
 }
 
+lac_read_options cli_read_options(const cli_job *job)
+{
+    return (lac_read_options){.type = cli_flag(job, "type") ? job->type : LAC_VALUE_AUTO,
+                              .index = job->index,
+                              .both_triangles = job->both_triangles};
+}
+
+lac_convert_options cli_conversion(const cli_job *job)
+{
+    return (lac_convert_options){.format = job->format,
+                                 .type = job->type,
+                                 .index = job->index,
+                                 .block_size = job->block_size};
+}
+
 lac_status cli_read(cli_job *job, const char *path, lac_matrix **matrix, lac_dense **dense,
                     lac_dense **rhs, lac_file_info *info)
 {
     double start = cli_now();
-    lac_read_options options = {
-        .type = cli_flag(job, "type") ? job->type : LAC_VALUE_AUTO,
-        .index = job->index,
-        .both_triangles = job->both_triangles,
-        .rhs = rhs,
-        .info = info,
-        .progress = show_reading,
-        .user = &start,
-    };
+    lac_read_options options = cli_read_options(job);
+    options.rhs = rhs;
+    options.info = info;
+    options.progress = show_reading;
+    options.user = &start;
     lac_status status = !dense    ? lac_matrix_read(job->host, path, &options, matrix)
                         : !matrix ? lac_dense_read(job->host, path, &options, dense)
                                   : lac_read(job->host, path, &options, matrix, dense);
@@ -82,24 +91,11 @@ lac_status cli_read_dense(cli_job *job, const char *path, lac_dense **dense)
     return cli_read(job, path, NULL, dense, NULL, NULL);
 }
 
-void cli_store(lac_value_type type, void *values, int64_t position, double re, double im)
-{
-    int parts = lac_value_is_complex(type) ? 2 : 1;
-    for (int part = 0; part < parts; part++)
-        if (type == LAC_F32 || type == LAC_C64)
-            ((float *)values)[parts * position + part] = (float)(part ? im : re);
-        else
-            ((double *)values)[parts * position + part] = part ? im : re;
-}
-
 lac_status cli_ones(cli_job *job, int64_t rows, int64_t cols, lac_dense **dense)
 {
     CLI_TRY(lac_dense_create(job->host, rows, cols, job->type, dense));
     cli_own(job, *dense);
-    void *values = lac_dense_values(*dense);
-    for (int64_t i = 0; i < rows * cols; i++)
-        cli_store(job->type, values, i, 1, 0);
-    return LAC_OK;
+    return lac_dense_fill(*dense, lac_real(1));
 }
 
 static void replace_matrix(cli_job *job, lac_matrix **matrix, lac_matrix *successor)
@@ -123,19 +119,20 @@ lac_status cli_place_matrix(cli_job *job, lac_matrix **matrix)
         CLI_TRY(lac_matrix_copy(job->context, *matrix, &next));
         replace_matrix(job, matrix, next);
     }
+    lac_matrix_desc desc = lac_matrix_describe(*matrix);
+    lac_convert_options options = cli_conversion(job);
+    if (desc.format != options.format || desc.type != options.type) {
+        CLI_TRY(lac_matrix_convert(*matrix, &options, &next));
+        replace_matrix(job, matrix, next);
+    }
     return LAC_OK;
 }
 
 lac_status cli_place_dense(cli_job *job, lac_dense **dense)
 {
-    lac_dense_desc desc = lac_dense_describe(*dense);
     lac_dense *next = NULL;
-    if (desc.type != job->type) { /* only ever from f64 to c128: see cli_read */
-        CLI_TRY(lac_dense_create(job->host, desc.rows, desc.cols, job->type, &next));
-        const double *from = lac_dense_values(*dense);
-        void *to = lac_dense_values(next);
-        for (int64_t i = 0; i < desc.rows * desc.cols; i++)
-            cli_store(job->type, to, i, from[i], 0);
+    if (lac_dense_describe(*dense).type != job->type) {
+        CLI_TRY(lac_dense_convert(*dense, job->type, &next));
         replace_dense(job, dense, next);
     }
     if (job->context && job->context != job->host) {

@@ -1,0 +1,81 @@
+/* SpMV, and the Krylov methods on it. */
+#include "common/krylov.h"
+#include "loop/loop.h"
+
+#include <complex.h>
+#include <string.h>
+
+typedef struct {
+    void (*multiply)(const lac_matrix_desc *a, const void *x, void *y, int threads);
+    void (*scatter)(const lac_matrix_desc *a, const void *x, void *y);
+    void (*invert_diagonal)(const lac_matrix_desc *a, void *inverse);
+    krylov_steps steps;
+} loops;
+
+static lac_status copy(krylov *k, const void *x, void *y)
+{
+    size_t bytes = (size_t)k->a.rows * lac_value_size(k->a.type);
+    if (x)
+        memcpy(y, x, bytes);
+    else
+        memset(y, 0, bytes);
+    return LAC_OK;
+}
+
+#define value float
+#define TYPED(name) name##_f32
+#define CONJUGATE(x) (x)
+#include "loop/spmv.inc"
+
+#define value double
+#define TYPED(name) name##_f64
+#define CONJUGATE(x) (x)
+#include "loop/spmv.inc"
+
+#define value float complex
+#define TYPED(name) name##_c64
+#define CONJUGATE(x) conjf(x)
+#include "loop/spmv.inc"
+
+#define value double complex
+#define TYPED(name) name##_c128
+#define CONJUGATE(x) conj(x)
+#include "loop/spmv.inc"
+
+static const loops *const typed[] = {[LAC_F32] = &loops_f32,
+                                     [LAC_F64] = &loops_f64,
+                                     [LAC_C64] = &loops_c64,
+                                     [LAC_C128] = &loops_c128};
+
+static lac_status describe(bench_entrant *e)
+{
+    *(lac_matrix_desc *)e->state = lac_matrix_describe(e->a);
+    return LAC_OK;
+}
+
+static lac_status multiply(bench_entrant *e)
+{
+    const lac_matrix_desc *a = e->state;
+    if (e->op == LAC_PLAIN)
+        typed[a->type]->multiply(a, lac_dense_values(e->x), lac_dense_values(e->y), e->threads);
+    else
+        typed[a->type]->scatter(a, lac_dense_values(e->x), lac_dense_values(e->y));
+    return LAC_OK;
+}
+
+static lac_status prepare_krylov(bench_entrant *e)
+{
+    krylov *k = e->state;
+    CLI_TRY(krylov_prepare(e, &typed[e->subject->type]->steps));
+    if (k->preconditioned)
+        typed[k->a.type]->invert_diagonal(&k->a, k->inverse_diagonal);
+    return LAC_OK;
+}
+
+BENCH_PEER(spmv, .operation = "spmv", .name = "openmp-csr-loop",
+           .state_size = sizeof(lac_matrix_desc), .prepare = describe, .run = multiply)
+BENCH_PEER(cg, .operation = "cg", .name = "openmp-csr-loop", .state_size = sizeof(krylov),
+           .prepare = prepare_krylov, .run = krylov_cg, .release = krylov_release)
+BENCH_PEER(bicgstab, .operation = "bicgstab", .name = "openmp-csr-loop",
+           .state_size = sizeof(krylov), .prepare = prepare_krylov, .run = krylov_bicgstab,
+           .release = krylov_release)
