@@ -1,0 +1,41 @@
+# shellcheck shell=bash disable=SC2034
+# What ./dev needs, by Debian's names, and how it gets it.
+
+BUILD_PACKAGES=(
+    build-essential cmake ninja-build pkg-config check
+    libarchive-dev zlib1g-dev libfast-float-dev libjansson-dev libpng-dev
+    ocl-icd-opencl-dev libsuitesparse-dev libopenblas-dev libmetis-dev
+)
+TEST_PACKAGES=(pocl-opencl-icd)
+
+# Installs those of the packages that are missing. Without apt it names them, and goes on.
+need() {
+    if ! command -v apt-get >/dev/null; then
+        echo "dev: this needs your system's equivalents of Debian's $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "dev: installing ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq >&2 || true # one dead source need not stop the install
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# need_python FOLDER TOOL... puts the tools on the PATH, from a virtual environment if need be.
+need_python() {
+    local folder=$1 tool
+    shift
+    PATH=$PATH:$folder/bin
+    for tool; do
+        command -v "$tool" >/dev/null && continue
+        need python3-venv
+        python3 -m venv "$folder"
+        "$folder/bin/pip" install --quiet "$tool" >&2
+    done
+}
