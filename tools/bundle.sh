@@ -21,10 +21,11 @@ system_library() {
 slim_libarchive() {
     local name=$1 functions libraries
     mapfile -t functions < <(nm -Du "$bundle"/bin/lacuna* "$bundle"/lib/liblacuna.so.? |
-        awk '$2 ~ /^archive_/ {print "-Wl,-u," $2}' | sort -u)
+        awk '$2 ~ /^archive_/ {print $2}' | sort -u)
     mapfile -t libraries < <(needed "$(system_library "$name")" | grep -v xml | sed 's/^/-l:/')
-    "${CC:-cc}" -shared -o "$bundle/lib/$name" -Wl,-soname,"$name" -Wl,--no-undefined \
-        "${functions[@]}" -l:libarchive.a -Wl,--as-needed "${libraries[@]}"
+    "${CC:-cc}" -shared -o "$bundle/lib/$name" -Wl,-soname,"$name" -Wl,--no-undefined,--gc-sections \
+        -Wl,--version-script=<(echo "{ global: ${functions[*]/%/;} local: *; };") \
+        "${functions[@]/#/-Wl,-u,}" -l:libarchive.a -Wl,--as-needed "${libraries[@]}"
 }
 
 add_library() {

@@ -116,7 +116,7 @@ static lac_status enter(contest *c, const bench_runner *runner, lac_context *con
     if (c->count == 0)
         return status;
     if (status == LAC_ERROR_MISMATCH)
-        return cli_fail(status, "%s: %s", method, cli_error());
+        json_object_set_new(c->row, "mismatch", json_true());
     json_t *message = cli_json_text(cli_error());
     if (status != LAC_ERROR_UNAVAILABLE)
         json_object_set(json_object_get(c->row, "failed"), method, message);
@@ -154,6 +154,8 @@ static lac_status enter_peers(contest *c)
         CLI_TRY(lac_matrix_copy(context, c->matrix->csr, a));
     for (int i = 0; i < count; i++)
         CLI_TRY(enter(c, peers[i], context, *a, peers[i]->name));
+    if (count && !c->lanes[c->count - 1].peer && json_object_get(c->row, "mismatch"))
+        return cli_fail(LAC_ERROR_MISMATCH, "no peer confirms the result");
     return LAC_OK;
 }
 

@@ -77,8 +77,8 @@ void bench_print_row(FILE *stream, const json_t *row)
             fprintf(stream, "  %s", text_at(row, "remark"));
         print_times(stream, row, "aside");
         print_times(stream, row, "methods");
-        print_times(stream, row, "failed");
     }
+    print_times(stream, row, "failed");
     fputc('\n', stream);
     fflush(stream);
 }

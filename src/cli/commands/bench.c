@@ -99,7 +99,7 @@ static void visit(void *user, bench_matrix *matrix, lac_status made)
             b->left_out = row;
             continue;
         }
-        b->failures += status != LAC_OK;
+        b->failures += status || json_object_get(row, "mismatch");
         json_array_append_new(job->report, row);
         bench_print_row(cli_text_stream(job), row);
     }
