@@ -2,6 +2,10 @@
 METHOD(lac_spmv_gpu_sliced)
 METHOD(lac_spmv_gpu_csr)
 METHOD(lac_spmv_balanced)
+#ifdef LAC_HAS_CUDA
+METHOD(lac_spmm_cusparse)
+#endif
+METHOD(lac_spmm_gpu)
 #include "gpu/products.inc"
 #include "gpu/triangular.inc"
 #include "gpu/graphs.inc"

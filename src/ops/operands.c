@@ -40,6 +40,16 @@ lac_status lac_check_vector(const lac_context *context, const lac_dense *vector,
     return LAC_OK;
 }
 
+lac_status lac_check_like(const lac_dense *dense, const char *name, const lac_dense_desc *planned)
+{
+    LAC_TRY(lac_check_dense(lac_context_of(dense), dense, name, planned->type, planned->rows,
+                            planned->cols));
+    if (dense->desc.order != planned->order || dense->desc.batch != planned->batch)
+        return lac_fail(LAC_ERROR_SHAPE, "the plan is for another order or batch count of %s",
+                        name);
+    return LAC_OK;
+}
+
 lac_status lac_check_scalar(const lac_context *context, lac_scalar scalar, const char *name,
                             lac_value_type type)
 {

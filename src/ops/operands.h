@@ -17,6 +17,9 @@ lac_status lac_check_dense(const lac_context *context, const lac_dense *dense, c
 lac_status lac_check_vector(const lac_context *context, const lac_dense *vector, const char *name,
                             lac_value_type type, int64_t rows);
 
+/* Fails unless the operand has the shape, type, order and batch count that a plan was made for. */
+lac_status lac_check_like(const lac_dense *dense, const char *name, const lac_dense_desc *planned);
+
 lac_status lac_check_scalar(const lac_context *context, lac_scalar scalar, const char *name,
                             lac_value_type type);
 

@@ -1,5 +1,6 @@
 /* Every operation that has plans. */
 OPERATION(lac_spmv_operation)
+OPERATION(lac_spmm_operation)
 #include "ops/products.inc"
 #include "ops/triangular.inc"
 #include "ops/graphs.inc"

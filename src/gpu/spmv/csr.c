@@ -10,14 +10,6 @@ static int lane_shift(const lac_csr *csr)
     return shift;
 }
 
-static lac_status find_longest_row(lac_stream *stream, const lac_csr *csr, int64_t *longest)
-{
-    void *result = stream->partials;
-    LAC_TRY(lac_fill(stream, result, 0, 1, sizeof(int64_t)));
-    LAC_TRY(LAC_LAUNCH(stream, longest_row, CSR_VARIANT(csr), csr->offsets, result, csr->rows));
-    return lac_read_index(stream, csr->index, result, 0, longest);
-}
-
 static lac_status analyse(lac_stream *stream, lac_plan *plan)
 {
     const lac_csr *csr = NULL;
@@ -25,7 +17,7 @@ static lac_status analyse(lac_stream *stream, lac_plan *plan)
     if (!plan->automatic)
         return LAC_OK;
     int64_t longest = 0;
-    LAC_TRY(find_longest_row(stream, csr, &longest));
+    LAC_TRY(lac_longest_row(stream, csr, &longest));
     /* A batch takes as long as the whole card needs for about 200,000 entries. */
     int64_t batches = lac_ceil_div(longest, LOAD_BATCH << lane_shift(csr));
     if (batches > lac_min(2 + csr->entries / 1000000, 8))

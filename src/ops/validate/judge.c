@@ -2,22 +2,29 @@
 
 #include "ops/validate/judge_kernels.h"
 
-lac_status lac_probe(lac_context *context, int64_t rows, int64_t cols, lac_value_type type,
-                     int seed, lac_dense **probe)
+lac_status lac_probe_as(lac_context *context, const lac_dense_desc *desc, int seed,
+                        lac_dense **probe)
 {
     lac_context *host = NULL;
     lac_dense *values = NULL;
     lac_status status = lac_host_context(context, &host);
     if (!status)
-        status = lac_dense_allocate(host, rows, cols, type, &values);
+        status = lac_dense_allocate_as(host, desc, &values);
     if (!status)
-        status = LAC_LAUNCH(host->stream, judge_probe, lac_variant(type, 0), values->values,
-                            rows * cols, seed);
+        status = LAC_LAUNCH(host->stream, judge_probe, lac_variant(desc->type, 0), values->values,
+                            lac_dense_count(values), seed);
     if (!status)
         status = lac_dense_copy(context, values, probe);
     lac_release(values);
     lac_release(host);
     return status;
+}
+
+lac_status lac_probe(lac_context *context, int64_t rows, int64_t cols, lac_value_type type,
+                     int seed, lac_dense **probe)
+{
+    return lac_probe_as(context, &(lac_dense_desc){.rows = rows, .cols = cols, .type = type}, seed,
+                        probe);
 }
 
 lac_status lac_dense_on_host(lac_context *host, const lac_dense *dense, lac_dense **copy)

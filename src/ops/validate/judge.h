@@ -8,6 +8,8 @@
 /* An operand for a check: reproducible values of mixed sign and magnitude near 1. */
 lac_status lac_probe(lac_context *context, int64_t rows, int64_t cols, lac_value_type type,
                      int seed, lac_dense **probe);
+lac_status lac_probe_as(lac_context *context, const lac_dense_desc *desc, int seed,
+                        lac_dense **probe);
 
 /* A packed, column-major copy on a CPU context. */
 lac_status lac_dense_on_host(lac_context *host, const lac_dense *dense, lac_dense **copy);
