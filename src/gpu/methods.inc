@@ -1,4 +1,5 @@
 /* Every GPU method. Those of one operation stand in the order in which `auto` tries them. */
+METHOD(lac_spmv_stored)
 METHOD(lac_spmv_gpu_sliced)
 METHOD(lac_spmv_gpu_csr)
 METHOD(lac_spmv_balanced)
@@ -12,4 +13,5 @@ METHOD(lac_spmm_gpu)
 
 #ifdef LAC_HAS_CUDA
 METHOD(lac_spmv_cusparse)
+METHOD(lac_sddmm_cusparse)
 #endif

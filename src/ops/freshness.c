@@ -8,8 +8,10 @@ static lac_status update(lac_stream *stream, lac_plan *plan, bool execute_follow
     for (int i = 0; i < LAC_PLAN_MATRICES && matrices[i]; i++) {
         if (matrices[i]->acquired)
             return lac_fail(LAC_ERROR_ARGUMENT, "the matrix's values are acquired; release them");
-        if (plan->inputs[i].pattern_version != matrices[i]->pattern_version ||
-            plan->inputs[i].announced != matrices[i]->announced) {
+        /* A promise to announce changes opens up the packed methods, and its end rules them out. */
+        bool regime = plan->inputs[i].announced != matrices[i]->announced &&
+                      (matrices[i]->announced || !plan->method || plan->method->refresh);
+        if (plan->inputs[i].pattern_version != matrices[i]->pattern_version || regime) {
             lac_view_close(stream, &plan->inputs[i].view);
             analyse = true;
         }
@@ -59,16 +61,22 @@ bool lac_plan_misses_writes(const lac_plan *plan)
     return !announced && plan->method && plan->method->refresh;
 }
 
-/* We never see the replays of the caller's own graph, so its method must read values in place. */
-static lac_status method_for_capture(const lac_plan *plan, const lac_method **method)
+lac_status lac_plan_check_capture(const lac_plan *plan)
 {
-    const lac_operation *operation = plan->problem.operation;
     bool valid = plan->method != NULL;
     for (int i = 0; i < LAC_PLAN_MATRICES && plan->problem.matrices[i]; i++)
         valid &= plan->inputs[i].pattern_version == plan->problem.matrices[i]->pattern_version;
     if (!valid)
-        return lac_fail(LAC_ERROR_CAPTURE, "the matrix has a new pattern; run the plan once "
-                                           "before the capture");
+        return lac_fail(LAC_ERROR_CAPTURE,
+                        "the matrix has a new pattern; run the plan once before the capture");
+    return LAC_OK;
+}
+
+/* We never see the replays of the caller's own graph, so its method must read values in place. */
+static lac_status method_for_capture(const lac_plan *plan, const lac_method **method)
+{
+    const lac_operation *operation = plan->problem.operation;
+    LAC_TRY(lac_plan_check_capture(plan));
     if (!plan->method->refresh)
         return LAC_OK;
     if (!operation->capture_method)

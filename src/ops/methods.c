@@ -3,15 +3,24 @@
 #include <stdio.h>
 #include <string.h>
 
+static bool lists(const lac_method *const *list, const lac_method *method)
+{
+    while (list && *list && *list != method)
+        list++;
+    return list && *list;
+}
+
 const lac_method *lac_method_at(const lac_context *context, const lac_operation *operation,
                                 int index)
 {
-    const lac_method *const *lists[] = {context->driver->methods, operation->methods};
-    for (size_t i = 0; i < LAC_COUNT(lists); i++)
-        for (const lac_method *const *method = lists[i]; method && *method; method++)
-            if ((*method)->operation == operation && (*method)->devices & context->driver->kind &&
-                index-- == 0)
-                return *method;
+    const lac_driver *driver = context->driver;
+    for (const lac_method *const *method = driver->methods; method && *method; method++)
+        if ((*method)->operation == operation && (*method)->devices & driver->kind && index-- == 0)
+            return *method;
+    /* A driver may list a method for all devices too, to rank it among its own. */
+    for (const lac_method *const *method = operation->methods; *method; method++)
+        if ((*method)->devices & driver->kind && !lists(driver->methods, *method) && index-- == 0)
+            return *method;
     return NULL;
 }
 

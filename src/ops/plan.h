@@ -118,6 +118,9 @@ lac_status lac_plan_prepare(lac_stream *stream, lac_plan *plan);
  * A graph could not keep such a plan fresh between its own steps. */
 bool lac_plan_misses_writes(const lac_plan *plan);
 
+/* Inside the caller's own capture, where no analysis can run: fails if the plan needs one. */
+lac_status lac_plan_check_capture(const lac_plan *plan);
+
 /* Queues the operation on an up-to-date plan, gathering again any view of values that can change
  * unseen. It can be captured. */
 lac_status lac_plan_execute(lac_stream *stream, lac_plan *plan, const void *args);

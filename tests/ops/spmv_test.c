@@ -13,8 +13,10 @@ static lac_plan *plan_by(const char *method, lac_op op, const lac_matrix *a)
 {
     lac_plan *plan = NULL;
     lac_status status = lac_spmv_plan(op, a, &(lac_plan_options){.method = method}, &plan);
-    bool one_sided =
-        (strcmp(method, "scatter") == 0 && op == LAC_PLAIN) || strcmp(method, "stored") == 0;
+    lac_format format = lac_matrix_describe(a).format;
+    bool padded = format >= LAC_BSR && format != LAC_HYB;
+    bool one_sided = (strcmp(method, "scatter") == 0 && (op == LAC_PLAIN) != (format == LAC_CSC)) ||
+                     (strcmp(method, "stored") == 0 && (op != LAC_PLAIN || !padded));
     EXPECT(!status || (status == LAC_ERROR_UNAVAILABLE && one_sided), "%s: %s", method,
            lac_last_error());
     return plan;
@@ -126,6 +128,31 @@ DEVICE_TEST(empty_and_single_shapes_multiply)
         expect_sample(sample_random(shapes[i][0], shapes[i][1], skewed), 1);
     expect_sample(sample_random(70, 9, none), 1);
     expect_sample(sample_of(1, 2, (double[]){1, 2}), 1);
+}
+
+DEVICE_TEST(every_format_multiplies_owned_and_wrapped)
+{
+    sample a = sample_stencil(6, 3, false);
+    for (int v = 0; v < 2; v++) {
+        lac_matrix *csr = sample_matrix(test_context, a, test_variants[v]);
+        for (int format = 0; format < 2 * LAC_FORMATS; format++) {
+            bool odd = format >= LAC_FORMATS; /* one-based, with sizes that leave a remainder */
+            lac_convert_options options = {.format = format % LAC_FORMATS,
+                                           .attributes.base = odd,
+                                           .block_size = odd ? 5 : 3,
+                                           .column_major_blocks = odd,
+                                           .slice_size = odd ? 7 : 0};
+            lac_matrix *owned = NULL, *wrapped = NULL;
+            OK(lac_matrix_convert(csr, &options, &owned));
+            lac_matrix_desc desc = lac_matrix_describe(owned);
+            OK(lac_matrix_wrap(test_context, &desc, &wrapped));
+            expect_every_method(owned, a, v ? LAC_ADJOINT : LAC_PLAIN);
+            expect_every_method(wrapped, a, LAC_PLAIN);
+            lac_matrix_free(wrapped);
+            lac_matrix_free(owned);
+        }
+        lac_matrix_free(csr);
+    }
 }
 
 DEVICE_TEST(unsorted_and_repeated_columns_are_summed)

@@ -5,7 +5,8 @@
 #include "ops/spmv/operands.h"
 #include "ops/spmv/spmv.h"
 
-extern const lac_method lac_spmv_reference, lac_spmv_cpu_csr, lac_spmv_scatter, lac_spmv_cpu_sliced;
+extern const lac_method lac_spmv_reference, lac_spmv_stored, lac_spmv_cpu_csr, lac_spmv_scatter,
+    lac_spmv_cpu_sliced;
 
 lac_status lac_spmv_check(const lac_matrix *a, const char *method, lac_verdict *verdict);
 

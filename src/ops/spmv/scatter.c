@@ -19,12 +19,15 @@ static lac_status measure(lac_stream *stream, const lac_csr *csr, scatter_args *
 static lac_status analyse(lac_stream *stream, lac_plan *plan)
 {
     lac_op op = plan->problem.ops[0];
-    if (op == LAC_PLAIN)
-        return lac_decline("\"scatter\" is for transposed products");
-    if (plan->automatic && (lac_spmv_repays_packing(plan) || !plan->problem.matrices[0]->canonical))
+    const lac_matrix *matrix = plan->problem.matrices[0];
+    bool by_columns = matrix->desc.format == LAC_CSC;
+    if ((op == LAC_PLAIN) != by_columns)
+        return lac_decline("\"scatter\" is for transposed products, and for plain ones with CSC");
+    bool in_place = matrix->survey.ordered && lac_stored_whole(matrix);
+    if (plan->automatic && (lac_spmv_repays_packing(plan) || !in_place))
         return lac_decline("a transposed copy is faster");
     const lac_csr *csr = NULL;
-    LAC_TRY(lac_plan_view(stream, plan, 0, LAC_PLAIN, &csr));
+    LAC_TRY(lac_plan_view(stream, plan, 0, by_columns ? LAC_TRANSPOSE : LAC_PLAIN, &csr));
 
     scatter_args *state = plan->state;
     *state = (scatter_args){.a = CSR_ARRAYS(csr),

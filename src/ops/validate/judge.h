@@ -3,6 +3,7 @@
 #define LAC_OPS_JUDGE_H
 
 #include "formats/dense.h"
+#include "formats/matrix.h"
 #include "lacuna/validate.h"
 
 /* An operand for a check: reproducible values of mixed sign and magnitude near 1. */
@@ -18,6 +19,9 @@ lac_status lac_dense_on_host(lac_context *host, const lac_dense *dense, lac_dens
  * gives that position as verdict->row. Where the reference is not finite, `got` must not be. */
 lac_status lac_judge(lac_stream *host, lac_value_type type, int64_t count, const void *got,
                      const void *want, const void *bounds, lac_verdict *verdict);
+
+/* Turns a verdict on the values of a host matrix from a position into a row and column. */
+void lac_locate_entry(const lac_csr *csr, lac_verdict *verdict);
 
 /* The one whose error is the larger share of its bound. A zeroed verdict is the best. */
 lac_verdict lac_worse_verdict(lac_verdict a, lac_verdict b);
