@@ -1,5 +1,6 @@
 # One program holds every suite; CTest runs it once per file named *_test.c.
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
@@ -8,7 +9,8 @@ get_property(layers GLOBAL PROPERTY LACUNA_LAYERS)
 add_executable(lacuna-tests ${suites} ${support})
 target_include_directories(lacuna-tests PRIVATE .)
 target_compile_options(lacuna-tests PRIVATE -Wall -Wextra -O1)
-target_link_libraries(lacuna-tests PRIVATE ${layers} PkgConfig::CHECK)
+target_link_libraries(lacuna-tests PRIVATE ${layers} PkgConfig::CHECK PkgConfig::JANSSON)
+add_dependencies(lacuna-tests lacuna-cli)
 set_target_properties(lacuna-tests PROPERTIES BUILD_RPATH "$ORIGIN/../lib;${CUDAToolkit_LIBRARY_DIR}")
 
 set(devices cpu opencl cuda)
