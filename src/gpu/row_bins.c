@@ -42,12 +42,3 @@ lac_status lac_row_bins_build(lac_arena *memory, const lac_csr *csr, int64_t sho
     lac_arena_free(&scratch);
     return status;
 }
-
-lac_status lac_longest_row(lac_stream *stream, const lac_csr *csr, int64_t *longest)
-{
-    void *result = stream->partials;
-    LAC_TRY(lac_fill(stream, result, 0, 1, sizeof(int64_t)));
-    LAC_TRY(LAC_LAUNCH(stream, longest_row, lac_variant(csr->type, csr->index), csr->offsets,
-                       result, csr->rows));
-    return lac_read_index(stream, csr->index, result, 0, longest);
-}

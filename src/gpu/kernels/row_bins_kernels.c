@@ -47,9 +47,3 @@ INLINE void bin_fill(const bin_rows_args *a, int64_t tile)
     bin_rows(a, tile, true);
 }
 MAP_KERNEL(bin_fill)
-
-INLINE void longest_row(const longest_row_args *a, int64_t row)
-{
-    idx_atomic_max(a->longest, a->offsets[row + 1] - a->offsets[row]);
-}
-MAP_KERNEL(longest_row)

@@ -37,7 +37,8 @@ INLINE group_tasks tasks_of_group(const bin_starts *bins, int group)
     UNROLL
     for (int bin = 1; bin < ROW_BINS; bin++) {
         if (group >= bins->first_group[bin]) {
-            tasks.first = bins->first_task[bin] + ((int64_t)(group - bins->first_group[bin]) << (bin - 1));
+            tasks.first =
+                bins->first_task[bin] + ((int64_t)(group - bins->first_group[bin]) << (bin - 1));
             tasks.last = bins->first_task[bin + 1];
             tasks.shift = ROW_BINS - 1 - bin;
         }
@@ -57,12 +58,5 @@ typedef struct {
 } bin_rows_args, bin_count_args, bin_fill_args;
 KERNEL_BY_INDEX(bin_count);
 KERNEL_BY_INDEX(bin_fill);
-
-typedef struct {
-    GLOBAL const idx_t *offsets;
-    GLOBAL idx_t *longest;
-    int64_t count;
-} longest_row_args;
-KERNEL_BY_INDEX(longest_row);
 
 #endif

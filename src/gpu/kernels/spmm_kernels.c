@@ -20,11 +20,11 @@ INLINE void sum_tile(const spmm_rows_args *a, int64_t member, row_task task, int
             bool inside = k + e * lanes < task.last;
             int64_t start = x + (inside ? columns[k + e * lanes] : 0) * a->shape.x.row;
             factors[e] =
-                inside ? load_stored(a->a.values, values + k + e * lanes, storage) : val_zero();
+                inside ? load_value(a->a.values, storage, values + k + e * lanes) : val_zero();
             UNROLL
             for (int i = 0; i < COLUMN_TILE; i++)
                 xs[e][i] = inside && i < tile.count
-                               ? load_stored(a->vectors.x, start + i * step, storage)
+                               ? load_value(a->vectors.x, storage, start + i * step)
                                : val_zero();
         }
         UNROLL
@@ -68,10 +68,11 @@ INLINE void spmm_rows(const spmm_rows_args *a, LOCAL group_scratch *scratch)
         task = whole;
     }
     val_t sums[COLUMN_TILE] = {val_zero(), val_zero(), val_zero(), val_zero()};
-    if (MAY_BE_HALF && a->shape.input_storage != STORED_AS_IS)
+    /* A constant storage spares the usual case every test. */
+    if (LAC_VARIANT < 2 && a->shape.input_storage != STORED_PLAIN)
         sum_tile(a, member, task, lane, lanes, tile, a->shape.input_storage, sums);
     else
-        sum_tile(a, member, task, lane, lanes, tile, STORED_AS_IS, sums);
+        sum_tile(a, member, task, lane, lanes, tile, STORED_PLAIN, sums);
 
     int64_t pieces = a->bins.first_task[1];
     UNROLL

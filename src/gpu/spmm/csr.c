@@ -1,4 +1,5 @@
 /* SpMM on any GPU: threads to a row for its entries, times threads for its columns. */
+#include "formats/rows.h"
 #include "gpu/kernels/spmm_kernels.h"
 #include "gpu/row_bins.h"
 #include "ops/spmm/spmm.h"

@@ -1,4 +1,5 @@
 /* CSR in place, with the same number of threads for every row: for rows of like length. */
+#include "formats/rows.h"
 #include "gpu/spmv/spmv.h"
 
 /* The threads of a row, as a power of two, that load a row of the mean length in one batch. */

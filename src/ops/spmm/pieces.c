@@ -7,12 +7,6 @@ lac_status lac_spmm_view(lac_stream *stream, lac_plan *plan)
     return lac_plan_view(stream, plan, 0, plan->problem.ops[0], &csr);
 }
 
-static int storage_of(const lac_dense *dense)
-{
-    lac_value_type type = dense->desc.type;
-    return type == LAC_F16 ? STORED_AS_F16 : type == LAC_BF16 ? STORED_AS_BF16 : STORED_AS_IS;
-}
-
 static block_steps steps_of(const lac_dense *dense)
 {
     return (block_steps){lac_row_step(dense), lac_column_step(dense),
@@ -40,8 +34,8 @@ lac_spmm_piece lac_spmm_piece_at(const lac_plan *plan, const lac_spmm_args *args
                   .y = steps_of(y),
                   .factors = {lac_scalar_number(args->alpha, type),
                               lac_scalar_number(args->beta, type)},
-                  .input_storage = storage_of(x),
-                  .output_storage = storage_of(y)},
+                  .input_storage = lac_storage(x->desc.type),
+                  .output_storage = lac_storage(y->desc.type)},
         .members = view->members ? 1 : y->desc.batch - first,
     };
     if (view->source && view->source->desc.batch > 1) {

@@ -8,15 +8,15 @@ __attribute__((noinline)) static void multiply_plainly(const spmm_cpu_args *args
     const spmm_shape *shape = &args->shape;
     csr_arrays a = member_pattern(args->a, shape, member);
     spmv_output out = output_of(args->vectors, shape->factors);
+    int storage = shape->input_storage;
     for (int64_t row = first; row < last; row++) {
         for (int64_t j = 0; j < shape->columns; j++) {
             val_t sum = val_zero();
-            for (idx_t k = a.offsets[row]; k < a.offsets[row + 1]; k++)
-                sum = val_fma(
-                    load_stored(a.values, member * shape->values_stride + k, shape->input_storage),
-                    load_stored(args->vectors.x, element_at(shape->x, member, a.columns[k], j),
-                                shape->input_storage),
-                    sum);
+            for (idx_t k = a.offsets[row]; k < a.offsets[row + 1]; k++) {
+                val_t value = load_value(a.values, storage, member * shape->values_stride + k);
+                int64_t i = element_at(shape->x, member, a.columns[k], j);
+                sum = val_fma(value, load_value(args->vectors.x, storage, i), sum);
+            }
             store_element(out, element_at(shape->y, member, row, j), sum, shape->output_storage);
         }
     }
@@ -103,7 +103,7 @@ INLINE void spmm_parts(const spmm_cpu_args *args, int64_t part)
         int64_t first = by_member ? 0 : balanced_row(offsets, shape->rows, part, args->count);
         int64_t last =
             by_member ? shape->rows : balanced_row(offsets, shape->rows, part + 1, args->count);
-        if (shape->input_storage == STORED_AS_IS)
+        if (shape->input_storage == STORED_PLAIN)
             multiply_rows(args, member, first, last);
         else
             multiply_plainly(args, member, first, last);
