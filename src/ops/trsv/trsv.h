@@ -4,20 +4,16 @@
 
 #include "lacuna/triangular.h"
 #include "ops/plan.h"
+#include "ops/trsv/triangle.h"
 
 extern const lac_operation lac_trsv_operation;
-
-/* Elements from one row of a dense operand to the next, and from one column to the next. */
-typedef struct {
-    int64_t row, column;
-} lac_steps;
 
 /* What a method executes. b and x are on the device; they are the same elements, or apart. */
 typedef struct {
     const void *b;
     void *x;
     int64_t columns;
-    lac_steps b_steps, x_steps;
+    dense_steps b_steps, x_steps;
     lac_scalar alpha;
 } lac_trsv_args;
 
@@ -28,6 +24,14 @@ static inline lac_status lac_trsv_apply(lac_stream *stream, lac_plan *plan, cons
     return plan->method->execute(stream, plan,
                                  &(lac_trsv_args){b, x, 1, {1, 0}, {1, 0}, lac_real(1)});
 }
+
+static inline dense_steps lac_dense_steps(const lac_dense *dense)
+{
+    return (dense_steps){lac_row_step(dense), lac_column_step(dense)};
+}
+
+/* Fails unless A is square and the options are valid. */
+lac_status lac_check_system(const lac_trsv_options *system, const lac_matrix *a);
 
 /* lac_plan_update, and a check of any pivots that may have changed. */
 lac_status lac_trsv_update(lac_stream *stream, lac_plan *plan);

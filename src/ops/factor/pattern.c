@@ -1,0 +1,54 @@
+/* The pattern of an incomplete factor. */
+#include "core/scan.h"
+#include "ops/factor/factor_pattern_kernels.h"
+#include "ops/factor/method.h"
+#include "ops/trsv/pivot.h"
+
+enum { GPU_LOG_LANES = 3 };
+
+static lac_status build(lac_arena *arena, const lac_factor *factor, lac_factor_parts *parts,
+                        lac_factor_settings *settings)
+{
+    lac_stream *stream = arena->stream;
+    const lac_csr *a = &parts->view.csr;
+    lac_csr csr = *a;
+    size_t index = lac_index_size(a->index);
+    factor_pattern_args args = {.a = CSR_ARRAYS(a), .count = a->rows, .cholesky = factor->cholesky};
+    args.offsets = lac_take(arena, a->rows + 1, index);
+    args.diagonals = lac_take(arena, a->rows, index);
+    args.findings = lac_take_zeros(arena, PATTERN_FINDINGS, index);
+    LAC_TRY(arena->status);
+    LAC_TRY(LAC_LAUNCH_WITH(stream, factor_count, CSR_VARIANT(a), &args));
+    LAC_TRY(lac_scan(stream, a->index, args.offsets, a->rows, &csr.entries));
+    *settings = (lac_factor_settings){.boosts = factor->options.boost > 0};
+    if (!settings->boosts)
+        LAC_TRY(lac_read_pivot_status(stream, a->index,
+                                      lac_element(args.findings, PATTERN_ABSENT, index), a->rows,
+                                      "is absent; a boost would supply it"));
+    LAC_TRY(
+        lac_read_index(stream, a->index, args.findings, PATTERN_LONGEST, &settings->longest_row));
+
+    args.columns = lac_take(arena, csr.entries, index);
+    csr.values = lac_take(arena, csr.entries, lac_value_size(a->type));
+    LAC_TRY(arena->status);
+    factor_pattern_args spread = args;
+    spread.log_lanes = lac_on_cpu(stream) ? 0 : GPU_LOG_LANES;
+    spread.count = a->rows << spread.log_lanes;
+    LAC_TRY(LAC_LAUNCH_WITH(stream, factor_columns, CSR_VARIANT(a), &spread));
+    LAC_TRY(LAC_LAUNCH_WITH(stream, factor_diagonals, CSR_VARIANT(a), &args));
+
+    parts->diagonals = lac_arena_keep(arena, args.diagonals);
+    csr.offsets = lac_arena_keep(arena, args.offsets);
+    csr.columns = lac_arena_keep(arena, args.columns);
+    lac_arena_keep(arena, csr.values);
+    return lac_matrix_adopt(lac_context_of(stream), &csr, &parts->matrix);
+}
+
+lac_status lac_factor_pattern(lac_stream *stream, const lac_factor *factor, lac_factor_parts *parts,
+                              lac_factor_settings *settings)
+{
+    lac_arena arena = {.stream = stream};
+    lac_status status = build(&arena, factor, parts, settings);
+    lac_arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,184 @@
+/* Substitution on the CPU. Variants: both. Devices: cpu. */
+#include "ops/trsv/trsv_cpu_kernels.h"
+
+/* x = op(T)⁻¹ x: by rows of T if op is plain, else by rows of T taken as columns. */
+INLINE void substitute(const trsv_cpu_args *args, val_t *x, int64_t step)
+{
+    csr_arrays a = args->a;
+    triangle_shape shape = args->shape;
+    for (int64_t turn = 0; turn < shape.rows; turn++) {
+        idx_t row = turn_of(shape, args->op == LAC_PLAIN ? turn : shape.rows - 1 - turn);
+        row_span span = span_of(a, shape, row);
+        val_t *own = &x[row * step], pivot = shape.unit ? val_one() : a.values[span.pivot];
+        for (idx_t k = span.first; k < span.last && args->op == LAC_PLAIN; k++)
+            *own = val_sub(*own, val_mul(a.values[k], x[a.columns[k] * step]));
+        if (!shape.unit)
+            *own = val_div(*own, args->op == LAC_ADJOINT ? val_conj(pivot) : pivot);
+        for (idx_t k = span.first; k < span.last && args->op != LAC_PLAIN; k++) {
+            val_t value = args->op == LAC_ADJOINT ? val_conj(a.values[k]) : a.values[k];
+            x[a.columns[k] * step] = val_sub(x[a.columns[k] * step], val_mul(value, *own));
+        }
+    }
+}
+
+INLINE void trsv_reference(const trsv_cpu_args *args)
+{
+    trsv_layout layout = args->layout;
+    val_t alpha = val_of_scalar(args->vectors.alpha, layout.alpha), *x = args->vectors.x;
+    for (int64_t j = 0; j < layout.columns; j++) {
+        for (int64_t i = 0; i < args->shape.rows; i++)
+            x[element_at(layout.x, i, j)] =
+                val_mul(alpha, args->vectors.b[element_at(layout.b, i, j)]);
+        substitute(args, &x[element_at(layout.x, 0, j)], layout.x.row);
+    }
+}
+SERIAL_KERNEL(trsv_reference)
+
+/* Some columns of B and X. The functions below are inlined with a constant `width`. */
+enum { PANEL = 8 };
+typedef struct {
+    const val_t *b;
+    val_t *x;
+    dense_steps b_steps, x_steps;
+    val_t alpha;
+    int width;
+} panel;
+
+INLINE void start_row(panel p, idx_t row, val_t *sums)
+{
+    for (int j = 0; j < p.width; j++)
+        sums[j] = val_mul(p.alpha, p.b[element_at(p.b_steps, row, j)]);
+}
+
+INLINE void subtract(panel p, val_t value, idx_t column, val_t *sums)
+{
+    for (int j = 0; j < p.width; j++)
+        sums[j] = val_sub(sums[j], val_mul(value, p.x[element_at(p.x_steps, column, j)]));
+}
+
+/* Reads the triangle in place. It finds each diagonal as it goes, so it needs no analysis. */
+INLINE void solve_csr(const trsv_cpu_args *args, panel p, bool upper, int64_t first, int64_t last)
+{
+    csr_arrays a = args->a;
+    triangle_shape shape = {args->shape.rows, upper, args->shape.unit};
+    for (int64_t turn = first; turn < last; turn++) {
+        idx_t row = turn_of(shape, turn), step = upper ? -1 : 1;
+        int64_t k = a.offsets[row + upper] - upper, end = a.offsets[row + !upper] - upper;
+        val_t sums[PANEL];
+        start_row(p, row, sums);
+        for (; k != end && (upper ? a.columns[k] > row : a.columns[k] < row); k += step)
+            subtract(p, a.values[k], a.columns[k], sums);
+        if (!shape.unit) {
+            val_t pivot = k != end && a.columns[k] == row ? a.values[k] : val_zero();
+            val_t inverse = val_div(val_one(), pivot);
+            if (inverse_serves(inverse)) {
+                for (int j = 0; j < p.width; j++)
+                    sums[j] = val_mul(sums[j], inverse);
+            } else {
+                for (int j = 0; j < p.width; j++)
+                    sums[j] = val_is_zero(pivot) ? pivot : val_div(sums[j], pivot);
+                if (val_is_zero(pivot))
+                    blame_row(args->fault, shape.rows, row);
+            }
+        }
+        for (int j = 0; j < p.width; j++)
+            p.x[element_at(p.x_steps, row, j)] = sums[j];
+    }
+}
+
+/* Moves a value and an index per entry, and a value and two indices per row. */
+INLINE void solve_packed(const trsv_cpu_args *args, panel p, int64_t first, int64_t last)
+{
+    packed_triangle t = args->packed;
+    for (int64_t i = first, k = t.offsets[first]; i < last; i++) {
+        val_t sums[PANEL], others[PANEL] = {0};
+        int64_t end = t.offsets[i + 1];
+        start_row(p, t.rows[i], sums);
+        for (; p.width == 1 && k + 2 <= end; k += 2) {
+            subtract(p, t.values[k], t.columns[k], others);
+            subtract(p, t.values[k + 1], t.columns[k + 1], sums);
+        }
+        for (; k < end; k++)
+            subtract(p, t.values[k], t.columns[k], sums);
+        if (p.width == 1)
+            sums[0] = val_add(sums[0], others[0]);
+        for (int j = 0; j < p.width; j++)
+            p.x[element_at(p.x_steps, t.rows[i], j)] =
+                t.inverses ? val_mul(sums[j], t.inverses[i]) : sums[j];
+    }
+}
+
+INLINE void solve_panel(const trsv_cpu_args *args, bool packed, panel p, sweep_walk turns)
+{
+    if (packed)
+        solve_packed(args, p, turns.first, turns.last);
+    else if (args->shape.upper)
+        solve_csr(args, p, true, turns.first, turns.last);
+    else
+        solve_csr(args, p, false, turns.first, turns.last);
+}
+
+/* Solves the widest panel from `column` on that there is code for, and returns its width. */
+INLINE int solve_from(const trsv_cpu_args *args, bool packed, int64_t column, int64_t left,
+                      sweep_walk turns)
+{
+    dense_steps b_steps = args->layout.b, x_steps = args->layout.x, contiguous = {1, 0};
+    const val_t *b = &args->vectors.b[element_at(b_steps, 0, column)];
+    val_t *x = &args->vectors.x[element_at(x_steps, 0, column)];
+    val_t alpha = val_of_scalar(args->vectors.alpha, args->layout.alpha);
+    if (packed && left >= PANEL && x_steps.column == 1) {
+        solve_panel(args, packed, (panel){b, x, b_steps, {x_steps.row, 1}, alpha, PANEL}, turns);
+        return PANEL;
+    }
+    if (left >= PANEL / 2) {
+        solve_panel(args, packed, (panel){b, x, b_steps, x_steps, alpha, PANEL / 2}, turns);
+        return PANEL / 2;
+    }
+    if (b_steps.row == 1 && x_steps.row == 1)
+        solve_panel(args, packed, (panel){b, x, contiguous, contiguous, alpha, 1}, turns);
+    else
+        solve_panel(args, packed, (panel){b, x, b_steps, x_steps, alpha, 1}, turns);
+    return 1;
+}
+
+INLINE void solve_part(const trsv_cpu_args *args, bool packed, int64_t part)
+{
+    int64_t first = 0, last = args->layout.columns;
+    if (args->sweeps->threads == 1) {
+        first = last * part / args->count;
+        last = last * (part + 1) / args->count;
+    }
+    for (sweep_walk walk = {0}; next_block(args->sweeps, args->shape.rows, &walk);)
+        for (int64_t column = first; column < last;)
+            column += solve_from(args, packed, column, last - column, walk);
+}
+
+INLINE void trsv_csr(const trsv_cpu_args *args, int64_t part)
+{
+    solve_part(args, false, part);
+}
+PARTS_KERNEL(trsv_csr)
+
+INLINE void trsv_packed(const trsv_cpu_args *args, int64_t part)
+{
+    solve_part(args, true, part);
+}
+PARTS_KERNEL(trsv_packed)
+
+INLINE void trsv_pack_values(const trsv_cpu_args *args, int64_t i)
+{
+    packed_triangle t = args->packed;
+    csr_arrays a = args->a;
+    idx_t row = t.rows[i], length = t.offsets[i + 1] - t.offsets[i];
+    row_span whole = {a.offsets[row], a.offsets[row + 1], -1};
+    for (idx_t k = 0; k < length; k++)
+        t.values[t.offsets[i] + k] = a.values[far_entry(args->shape, whole, k)];
+    if (!t.inverses)
+        return;
+    idx_t pivot = far_entry(args->shape, whole, length);
+    bool stored = length < whole.last - whole.first && a.columns[pivot] == row;
+    t.inverses[i] = stored ? val_div(val_one(), a.values[pivot]) : val_zero();
+    if (!inverse_serves(t.inverses[i]))
+        blame_row(args->fault, args->shape.rows, row);
+}
+MAP_KERNEL(trsv_pack_values)
