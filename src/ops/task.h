@@ -12,7 +12,9 @@ typedef struct lac_task {
     lac_plan *plan;          /* brought up to date before each run; or NULL */
     const void *operands[4]; /* handles, which a graph retains */
     lac_scalar alpha, beta;
-    int64_t bytes; /* the least memory traffic, for profiles */
+    int64_t bytes;                   /* the least memory traffic, for profiles */
+    const struct lac_method *method; /* for an operation that has no plan */
+    int action;                      /* the operation's own */
 } lac_task;
 
 lac_status lac_submit(lac_stream *stream, const lac_task *task);
