@@ -1,5 +1,7 @@
 #include "ops/runtime/fixtures.h"
 
+#include <stdio.h>
+
 enum { N = 1001 };
 
 static bool builds_programs(void)
