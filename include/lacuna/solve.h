@@ -50,10 +50,18 @@ typedef struct {
     int64_t max_iterations; /* for each column; by default 10 times the unknowns, at least 1000 */
     int restart;            /* of GMRES: 30 */
 
+    int block_size; /* unknowns per node, for block preconditioners; 0 to detect */
+    const lac_dense
+        *near_null; /* for AMG: columns that A nearly annihilates, such as rigid modes */
+
     /* Called once for every iteration, in order; on a GPU a few iterations late. Returning false
      * stops the solve. */
     bool (*progress)(void *user, const lac_progress *progress);
     void *progress_user;
+    /* Receives the residual of each of the first `history_size` iterations. With several columns,
+     * each overwrites the one before. */
+    double *history;
+    int64_t history_size;
 } lac_solve_options;
 
 /* With several columns: the worst residual and backward error, and the most iterations. */

@@ -1,0 +1,44 @@
+/* Factorisations, by SuiteSparse on the host and in double precision, whatever A's device and
+ * type. */
+#ifndef LAC_SOLVERS_DIRECT_H
+#define LAC_SOLVERS_DIRECT_H
+
+#include "solvers/direct/module.h"
+#include "solvers/system.h"
+
+/* Zeros to begin with. Analyses are kept until they are dropped, and serve new values too. */
+typedef struct {
+    const lac_context *context;
+    lac_host_csr a; /* equilibrated for the latest factorisation */
+    void *snapshot; /* A's values as they were then */
+    double *scales; /* of the rows or the columns of `a` */
+    double *b, *x;
+    void *states[LAC_FACTORISATIONS];
+    lac_forecast forecasts[LAC_FACTORISATIONS];
+} lac_direct;
+
+/* Such as "cholesky", and such as "cholmod". */
+const char *lac_factorisation_name(lac_factorisation kind);
+const char *lac_factorisation_library(lac_factorisation kind);
+
+/* Orders A and predicts the cost. LAC_ERROR_UNAVAILABLE names a module that is missing. */
+lac_status lac_direct_analyse(lac_stream *stream, lac_direct *direct, const lac_system *a,
+                              lac_factorisation kind, lac_forecast *forecast);
+
+/* Factors the current values, once analysed. A failure, such as LAC_ERROR_ZERO_PIVOT, drops the
+ * analysis. */
+lac_status lac_direct_factor(lac_stream *stream, lac_direct *direct, const lac_system *a,
+                             lac_factorisation kind);
+
+/* Whether A's values differ from those of the latest factorisation. */
+lac_status lac_direct_outdated(lac_stream *stream, const lac_direct *direct, const lac_system *a,
+                               bool *outdated);
+
+/* b and x are on the device. */
+lac_status lac_direct_solve(lac_stream *stream, lac_direct *direct, const lac_system *a,
+                            lac_factorisation kind, const void *b, void *x);
+
+void lac_direct_drop(lac_direct *direct, lac_factorisation kind);
+void lac_direct_free(lac_direct *direct);
+
+#endif

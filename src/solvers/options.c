@@ -1,0 +1,118 @@
+/* A solver's options: their checks and their defaults. */
+#include "ops/methods.h"
+#include "ops/operands.h"
+#include "ops/spmv/spmv.h"
+#include "solvers/solver.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const lac_krylov_method *const methods[] = {&lac_cg,    &lac_minres, &lac_bicgstab,
+                                                   &lac_gmres, &lac_fgmres, &lac_lsmr};
+
+const char *lac_solver_name(int index)
+{
+    if (index < 0 || (size_t)index > LAC_COUNT(methods))
+        return NULL;
+    return (size_t)index < LAC_COUNT(methods) ? methods[index]->name : "direct";
+}
+
+/* *index is -1 for "auto". */
+static lac_status find_name(const char *what, const char *name, const char *(*name_at)(int),
+                            int *index)
+{
+    *index = -1;
+    if (!name || strcmp(name, "auto") == 0)
+        return LAC_OK;
+    char known[256] = "auto";
+    for (*index = 0; name_at(*index); ++*index) {
+        if (strcmp(name, name_at(*index)) == 0)
+            return LAC_OK;
+        size_t used = strlen(known);
+        snprintf(known + used, sizeof known - used, ", %s", name_at(*index));
+    }
+    return lac_fail(LAC_ERROR_ARGUMENT, "there is no %s \"%s\"; there are %s", what, name, known);
+}
+
+static lac_status take_names(lac_solver *solver, const lac_solve_options *options)
+{
+    int method = 0, precond = 0;
+    LAC_TRY(find_name("solver", options->solver, lac_solver_name, &method));
+    LAC_TRY(find_name("preconditioner", options->precond, lac_precond_name, &precond));
+    solver->direct_named = method == LAC_COUNT(methods);
+    if (method >= 0 && !solver->direct_named)
+        solver->krylov_named = methods[method];
+    if (precond >= 0 && options->own_precond.apply)
+        return lac_fail(LAC_ERROR_ARGUMENT, "give either precond or own_precond, not both");
+    if (precond >= 0)
+        solver->precond_named = lac_precond_kinds[precond];
+    if (options->own_precond.apply)
+        solver->precond_named = &lac_own_precond;
+
+    const char *name = options->method ? options->method : "auto";
+    const lac_method *product = NULL;
+    if (strcmp(name, "auto") != 0)
+        LAC_TRY(lac_method_named(solver->a.context, &lac_spmv_operation, name, &product));
+    solver->a.method = product ? product->name : NULL;
+    return LAC_OK;
+}
+
+static lac_status check_combination(const lac_solver *solver)
+{
+    const lac_system *a = &solver->a;
+    const lac_krylov_method *method = solver->krylov_named;
+    const lac_precond_kind *precond = solver->precond_named;
+    bool square = a->rows == a->cols;
+    if (!square && method && method != &lac_lsmr)
+        return lac_fail(LAC_ERROR_SHAPE,
+                        "%s needs a square matrix, but A is %" PRId64 "×%" PRId64
+                        "; lsmr, direct and auto take any shape",
+                        method->name, a->rows, a->cols);
+    if (!a->matrix && (solver->direct_named || (precond && !precond->matrix_free)))
+        return lac_fail(LAC_ERROR_ARGUMENT, "%s needs a matrix's entries, but A is an operator",
+                        solver->direct_named ? "a direct solve" : precond->name);
+    if (!precond || precond == &lac_no_precond)
+        return LAC_OK;
+    if (solver->direct_named)
+        return lac_fail(LAC_ERROR_ARGUMENT, "a direct solve takes no preconditioner");
+    if (a->rows < a->cols)
+        return lac_fail(LAC_ERROR_ARGUMENT, "a wide system takes no preconditioner: it would lose "
+                                            "the solution of least norm");
+    if ((!square || method == &lac_lsmr) && precond != &lac_jacobi)
+        return lac_fail(LAC_ERROR_ARGUMENT, "least squares takes jacobi or none, not %s",
+                        precond->name);
+    return LAC_OK;
+}
+
+lac_status lac_solver_configure(lac_solver *solver, const lac_solve_options *options)
+{
+    lac_solve_options *own = &solver->options;
+    *own = options ? *options : (lac_solve_options){0};
+    lac_retain(own->near_null);
+    if (own->near_null)
+        LAC_TRY(lac_check_dense(solver->a.context, own->near_null, "near_null", solver->a.type,
+                                solver->a.cols, own->near_null->desc.cols));
+    if (own->block_size < 0 || (own->block_size && solver->a.cols % own->block_size))
+        return lac_fail(LAC_ERROR_ARGUMENT,
+                        "a block size of %d does not divide %" PRId64 " unknowns", own->block_size,
+                        solver->a.cols);
+    if (!(own->rtol >= 0 && own->rtol <= DBL_MAX))
+        return lac_fail(LAC_ERROR_ARGUMENT, "rtol is %g, but must be positive and finite",
+                        own->rtol);
+    if (own->max_iterations < 0 || own->restart < 0 || own->history_size < 0)
+        return lac_fail(LAC_ERROR_ARGUMENT,
+                        "max_iterations, restart and history_size cannot be negative");
+    if (own->history_size > 0)
+        LAC_REQUIRE(own->history);
+    LAC_TRY(take_names(solver, own));
+    own->solver = own->precond = own->method = NULL;
+
+    solver->default_rtol = own->rtol == 0;
+    if (solver->default_rtol)
+        own->rtol = lac_real_type(solver->a.type) == LAC_F64 ? 1e-8 : 1e-5;
+    if (!own->max_iterations)
+        own->max_iterations = lac_max(1000, 10 * lac_min(solver->a.cols, INT64_MAX / 10));
+    if (!own->restart)
+        own->restart = 30;
+    return check_combination(solver);
+}

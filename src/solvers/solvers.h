@@ -1,1 +1,0 @@
-#include "lacuna/lacuna.h"
