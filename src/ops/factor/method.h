@@ -5,6 +5,7 @@
 #include "ops/factor/factor.h"
 #include "ops/factor/rows.h"
 #include "ops/plan.h"
+#include "ops/trsv/pivot.h"
 
 extern const lac_operation lac_ilu0_operation, lac_ic0_operation;
 extern const lac_method lac_ilu0_reference, lac_ilu0_cpu, lac_ic0_reference, lac_ic0_cpu;

@@ -86,6 +86,7 @@ INLINE bool next_block(const sweep_plan *plan, int64_t rows, sweep_walk *walk)
 }
 #else
 #include "core/memory.h"
+#include "ops/trsv/pivot.h"
 
 #define LAC_NO_SWEEPS ((sweep_plan){.threads = 1})
 

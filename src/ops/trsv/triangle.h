@@ -76,13 +76,6 @@ INLINE void blame_row(GLOBAL idx_t *fault, int64_t rows, int64_t row)
 {
     idx_atomic_max(fault, (idx_t)(rows - row));
 }
-#else
-#include "formats/matrix.h"
-
-typedef struct {
-    const lac_csr *csr;
-    triangle_shape shape;
-} lac_csr_triangle;
 #endif
 
 #endif
