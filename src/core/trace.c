@@ -7,11 +7,13 @@
 #include <omp.h>
 #include <stdio.h>
 
+static _Thread_local double loading_seconds;
+
 double lac_trace_clock(lac_context *context)
 {
     if (context->trace.profile)
         lac_wait_for_streams(context);
-    return omp_get_wtime();
+    return omp_get_wtime() - loading_seconds;
 }
 
 void lac_trace_report(const lac_context *context, lac_trace_record record)
@@ -23,6 +25,18 @@ void lac_trace_report(const lac_context *context, lac_trace_record record)
                 record.status ? ": " : "", record.status ? lac_last_error() : "");
     if (context->trace.report)
         context->trace.report(context->trace.user, &record);
+}
+
+void lac_profile_loading(lac_context *context, double start)
+{
+    if (!context->trace.profile)
+        return;
+    double seconds = lac_trace_clock(context) - start;
+    loading_seconds += seconds;
+    lac_trace_report(context, (lac_trace_record){.name = "loading kernels",
+                                                 .depth = lac_call_depth(),
+                                                 .kernel = true,
+                                                 .seconds = seconds});
 }
 
 lac_status lac_profile_launch(lac_stream *stream, const lac_launch *launch)

@@ -1,3 +1,4 @@
+#include "core/trace.h"
 #include "gpu/gpu.h"
 
 #include <stdio.h>
@@ -11,6 +12,17 @@ static lac_kernel_slot *find_slot(lac_kernel_slot *slots, const lac_builtin *ker
     return &slots[i];
 }
 
+static lac_status load(lac_context *context, const lac_launcher *launcher,
+                       const lac_builtin *kernel, const char *suffix, void **handle)
+{
+    char entry[96];
+    snprintf(entry, sizeof entry, "%s%s", kernel->name, suffix);
+    double start = lac_trace_clock(context);
+    lac_status status = launcher->load(context, kernel, entry, handle);
+    lac_profile_loading(context, start);
+    return status;
+}
+
 lac_status lac_gpu_launch(lac_stream *stream, const lac_launcher *launcher, lac_kernel_slot *slots,
                           const lac_launch *launch)
 {
@@ -18,7 +30,7 @@ lac_status lac_gpu_launch(lac_stream *stream, const lac_launcher *launcher, lac_
     const lac_builtin *kernel = launch->kernel;
     lac_kernel_slot *slot = find_slot(slots, kernel);
     if (!slot->handle)
-        LAC_TRY(launcher->load(context, kernel, kernel->name, &slot->handle));
+        LAC_TRY(load(context, launcher, kernel, "", &slot->handle));
 
     int64_t groups =
         kernel->kind == LAC_GROUP ? launch->count : lac_ceil_div(launch->count, kernel->threads);
@@ -27,11 +39,8 @@ lac_status lac_gpu_launch(lac_stream *stream, const lac_launcher *launcher, lac_
     if (kernel->kind != LAC_REDUCE)
         return launcher->start(stream, slot->handle, launch, groups, 0);
 
-    if (!slot->finish) {
-        char entry[96];
-        snprintf(entry, sizeof entry, "%s_finish", kernel->name);
-        LAC_TRY(launcher->load(context, kernel, entry, &slot->finish));
-    }
+    if (!slot->finish)
+        LAC_TRY(load(context, launcher, kernel, "_finish", &slot->finish));
     int parts = (int)lac_min(groups, MOST_PARTIALS);
     if (parts > 0)
         LAC_TRY(launcher->start(stream, slot->handle, launch, parts, 0));

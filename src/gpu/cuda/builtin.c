@@ -28,7 +28,10 @@ static lac_status load(lac_context *context, const lac_builtin *kernel, const ch
         error = cudaLibraryGetKernel(&found, loaded[i].library, entry);
     }
     pthread_mutex_unlock(&loaded_lock);
-    *handle = found;
+    struct cudaFuncAttributes attributes;
+    if (error == cudaSuccess) /* loading is lazy until something asks about the code */
+        error = cudaFuncGetAttributes(&attributes, found);
+    *handle = error == cudaSuccess ? found : NULL;
     return lac_cuda_check(error);
 }
 
