@@ -102,3 +102,12 @@ lac_status peer_vector(const lac_dense *vector, cusparseDnVecDescr_t *descriptor
     return peer_cusparse(
         cusparseCreateDnVec(descriptor, desc.rows, lac_dense_values(vector), peer_type(desc.type)));
 }
+
+lac_status peer_dense(const lac_dense *dense, cusparseDnMatDescr_t *descriptor)
+{
+    lac_dense_desc desc = lac_dense_describe(dense);
+    return peer_cusparse(
+        cusparseCreateDnMat(descriptor, desc.rows, desc.cols, desc.leading, lac_dense_values(dense),
+                            peer_type(desc.type),
+                            desc.order == LAC_ROW_MAJOR ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL));
+}

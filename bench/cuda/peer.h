@@ -34,9 +34,10 @@ cusparseIndexType_t peer_index(lac_index_type index);
 const void *peer_one(lac_value_type type);
 const void *peer_zero(void);
 
-/* Descriptors of a CSR, SELL or BSR matrix, and of a vector. */
+/* Descriptors of a CSR, SELL or BSR matrix, of a vector and of a dense matrix. */
 lac_status peer_matrix(const lac_matrix *matrix, cusparseSpMatDescr_t *descriptor);
 lac_status peer_vector(const lac_dense *vector, cusparseDnVecDescr_t *descriptor);
+lac_status peer_dense(const lac_dense *dense, cusparseDnMatDescr_t *descriptor);
 
 /* A prepared y = op(A) x on the entrant's vectors. */
 typedef struct {

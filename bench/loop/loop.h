@@ -13,4 +13,7 @@ static inline int64_t loop_index(const void *array, int64_t position, bool wide)
     return wide ? ((const int64_t *)array)[position] : ((const int32_t *)array)[position];
 }
 
+/* y = A x */
+void loop_spmv(const lac_matrix_desc *a, const void *x, void *y, int threads);
+
 #endif

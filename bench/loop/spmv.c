@@ -2,7 +2,6 @@
 #include "common/krylov.h"
 #include "loop/loop.h"
 
-#include <complex.h>
 #include <string.h>
 
 typedef struct {
@@ -22,30 +21,15 @@ static lac_status copy(krylov *k, const void *x, void *y)
     return LAC_OK;
 }
 
-#define value float
-#define TYPED(name) name##_f32
-#define CONJUGATE(x) (x)
-#include "loop/spmv.inc"
+#define LOOPS "loop/spmv.inc"
+#include "loop/each_type.h"
 
-#define value double
-#define TYPED(name) name##_f64
-#define CONJUGATE(x) (x)
-#include "loop/spmv.inc"
+static const loops *const typed[] = BY_TYPE(&loops);
 
-#define value float complex
-#define TYPED(name) name##_c64
-#define CONJUGATE(x) conjf(x)
-#include "loop/spmv.inc"
-
-#define value double complex
-#define TYPED(name) name##_c128
-#define CONJUGATE(x) conj(x)
-#include "loop/spmv.inc"
-
-static const loops *const typed[] = {[LAC_F32] = &loops_f32,
-                                     [LAC_F64] = &loops_f64,
-                                     [LAC_C64] = &loops_c64,
-                                     [LAC_C128] = &loops_c128};
+void loop_spmv(const lac_matrix_desc *a, const void *x, void *y, int threads)
+{
+    typed[a->type]->multiply(a, x, y, threads);
+}
 
 static lac_status describe(bench_entrant *e)
 {
@@ -57,7 +41,7 @@ static lac_status multiply(bench_entrant *e)
 {
     const lac_matrix_desc *a = e->state;
     if (e->op == LAC_PLAIN)
-        typed[a->type]->multiply(a, lac_dense_values(e->x), lac_dense_values(e->y), e->threads);
+        loop_spmv(a, lac_dense_values(e->x), lac_dense_values(e->y), e->threads);
     else
         typed[a->type]->scatter(a, lac_dense_values(e->x), lac_dense_values(e->y));
     return LAC_OK;

@@ -1,4 +1,4 @@
-/* The loops of spmv.c for one value type: `value`, with names made by TYPED. */
+/* The loops of spmv.c for one value type; see each_type.h. */
 
 static inline void TYPED(multiply_row)(const lac_matrix_desc *a, const value *x, value *y,
                                        int64_t row, bool wide)
@@ -97,7 +97,3 @@ static const loops TYPED(loops) = {
     TYPED(invert_diagonal),
     {TYPED(product), TYPED(jacobi), copy, TYPED(dot), TYPED(axpy), TYPED(xpay), krylov_quotient},
 };
-
-#undef value
-#undef TYPED
-#undef CONJUGATE

@@ -51,7 +51,7 @@ typedef struct cli_command {
 /* Options that every command gains, with the code that serves them. */
 typedef struct cli_extension {
     const cli_option *options;
-    lac_status (*opened)(cli_job *job);   /* job->context has just been chosen */
+    lac_status (*started)(cli_job *job);  /* the line is parsed, and no context exists yet */
     lac_status (*finished)(cli_job *job); /* the command has an answer, not yet reported */
     struct cli_extension *next;
 } cli_extension;

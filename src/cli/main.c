@@ -61,7 +61,7 @@ static bool has_method(const lac_context *context, const char *operation, const 
     return false;
 }
 
-static lac_status choose_device(cli_job *job, const char *operation, double cpu_seconds)
+lac_status cli_open_device(cli_job *job, const char *operation, double cpu_seconds)
 {
     bool automatic = strcmp(job->device, "auto") == 0;
     bool cpu_can = automatic && has_method(job->host, operation, job->method);
@@ -74,15 +74,6 @@ static lac_status choose_device(cli_job *job, const char *operation, double cpu_
         lac_context_free(job->context);
         job->context = job->host;
     }
-    return LAC_OK;
-}
-
-lac_status cli_open_device(cli_job *job, const char *operation, double cpu_seconds)
-{
-    CLI_TRY(choose_device(job, operation, cpu_seconds));
-    for (const cli_extension *extension = cli_extensions; extension; extension = extension->next)
-        if (extension->opened)
-            CLI_TRY(extension->opened(job));
     return LAC_OK;
 }
 
@@ -103,6 +94,14 @@ static int exit_code(lac_status status)
     default:
         return EXIT_BAD_INPUT;
     }
+}
+
+static lac_status start(cli_job *job)
+{
+    for (const cli_extension *extension = cli_extensions; extension; extension = extension->next)
+        if (extension->started)
+            CLI_TRY(extension->started(job));
+    return lac_context_create_with("cpu", &job->context_options, &job->host);
 }
 
 static lac_status finish(cli_job *job)
@@ -136,7 +135,7 @@ static int run(cli_job *job)
         printf("lacuna %s\n", lac_version());
         return EXIT_SUCCESS;
     }
-    lac_status status = lac_context_create_with("cpu", &job->context_options, &job->host);
+    lac_status status = start(job);
     int code = conclude(status ? status : job->command->run(job));
     if (code > EXIT_NO_ANSWER)
         return code;

@@ -46,6 +46,10 @@ lac_status bench_random_dense(const bench_entrant *entrant, int64_t rows, int64_
 /* LAC_ERROR_MISMATCH unless the two entrants' y differ by at most `tolerance` of its norm. */
 lac_status bench_agree(const bench_entrant *first, const bench_entrant *entrant, double tolerance);
 
+/* The same for the values of their c, which have one pattern. */
+lac_status bench_agree_values(const bench_entrant *first, const bench_entrant *entrant,
+                              double tolerance);
+
 /* The spacing of the case's value type at 1. */
 double bench_epsilon(const bench_case *subject);
 

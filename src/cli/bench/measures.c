@@ -23,19 +23,46 @@ static lac_status relative_distance(const lac_dense *expected, lac_dense *copy, 
     return LAC_OK;
 }
 
-lac_status bench_agree(const bench_entrant *first, const bench_entrant *entrant, double tolerance)
+/* `context` is that of `expected`. */
+static lac_status agree(lac_context *context, const lac_dense *expected, const lac_dense *got,
+                        double tolerance)
 {
-    lac_dense_desc desc = lac_dense_describe(first->y);
+    lac_dense_desc desc = lac_dense_describe(expected);
     lac_dense *copy = NULL;
     double distance = 0;
-    CLI_TRY(lac_dense_create_as(first->context, &desc, &copy));
-    lac_status status = lac_dense_assign(copy, entrant->y);
+    CLI_TRY(lac_dense_create_as(context, &desc, &copy));
+    lac_status status = lac_dense_assign(copy, got);
     if (!status)
-        status = relative_distance(first->y, copy, &distance);
+        status = relative_distance(expected, copy, &distance);
     lac_dense_free(copy);
     if (!status && !(distance <= tolerance))
         return cli_fail(LAC_ERROR_MISMATCH, "the results differ by %.1e of their norm, past %.1e",
                         distance, tolerance);
+    return status;
+}
+
+lac_status bench_agree(const bench_entrant *first, const bench_entrant *entrant, double tolerance)
+{
+    return agree(first->context, first->y, entrant->y, tolerance);
+}
+
+static lac_status wrap_values(const bench_entrant *entrant, lac_dense **values)
+{
+    lac_matrix_desc c = lac_matrix_describe(entrant->c);
+    return lac_dense_wrap(entrant->context, c.entries, 1, c.type, (void *)c.values, values);
+}
+
+lac_status bench_agree_values(const bench_entrant *first, const bench_entrant *entrant,
+                              double tolerance)
+{
+    lac_dense *expected = NULL, *got = NULL;
+    lac_status status = wrap_values(first, &expected);
+    if (!status)
+        status = wrap_values(entrant, &got);
+    if (!status)
+        status = agree(first->context, expected, got, tolerance);
+    lac_dense_free(expected);
+    lac_dense_free(got);
     return status;
 }
 
@@ -65,7 +92,8 @@ static lac_status time_streams(lac_context *context, lac_dense *x, lac_dense *y,
     enum { ROUNDS = 6, REPEATS = 2 };
     double bytes = (double)lac_dense_describe(x).rows * sizeof(float);
     CLI_TRY(lac_dense_fill(x, lac_real(1)));
-    for (int round = 0; round < ROUNDS; round++) {
+    double deadline = cli_now() + 1;
+    for (int round = 0; round < ROUNDS && (round == 0 || cli_now() < deadline); round++) {
         bool writes = round % 2 == 0;
         CLI_TRY(lac_context_wait(context));
         double start = cli_now();

@@ -1,6 +1,7 @@
 /* lacuna bench: each case is made once, and serves every operation asked for. */
 #include "cli/bench/bench.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
@@ -41,10 +42,12 @@ static lac_status choose_operations(benchmark *b, const char *list)
     b->count = 0;
     for (const char *name = list;; name++) {
         size_t length = strcspn(name, ",");
+        char pattern[64];
+        snprintf(pattern, sizeof pattern, "%.*s", (int)length, name);
         int before = b->count;
         for (const bench_operation *each = operations; each; each = each->next) {
-            bool named = strlen(each->name) == length && strncmp(each->name, name, length) == 0;
-            if ((named || strcmp(list, "all") == 0) && b->count < MOST_OPERATIONS)
+            if ((fnmatch(pattern, each->name, 0) == 0 || strcmp(list, "all") == 0) &&
+                b->count < MOST_OPERATIONS)
                 b->chosen[b->count++] = each;
         }
         if (b->count == before)
@@ -164,7 +167,8 @@ static const cli_option options[] = {
 
 CLI_COMMAND(bench, .operands = "[OP] [A...]", .most = INT32_MAX,
             .summary = "Time operations against their baselines",
-            .details = "OP is spmv (the default), cg or another operation, several with commas\n"
-                       "between, or all. A is a file, or KIND:SIZE as in lacuna generate. With no\n"
-                       "A, the standard suite runs.",
+            .details =
+                "OP is spmv (the default), cg or another operation, several with commas\n"
+                "between, a pattern such as 'spmm*', or all. A is a file, or KIND:SIZE as in\n"
+                "lacuna generate. With no A, the standard suite runs.",
             .options = options, .run = run)

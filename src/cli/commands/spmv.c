@@ -21,10 +21,13 @@ static lac_status multiply(cli_job *job, lac_op op, const lac_matrix *a, const l
                            lac_dense *y)
 {
     lac_plan *plan = NULL;
+    lac_plan_options options = {.method = job->method, .uses = 1};
+    bool vector = lac_dense_describe(x).cols == 1;
     double start = cli_now();
-    CLI_TRY(lac_spmv_plan(op, a, &(lac_plan_options){.method = job->method, .uses = 1}, &plan));
+    CLI_TRY(vector ? lac_spmv_plan(op, a, &options, &plan)
+                   : lac_spmm_plan(op, a, x, y, &options, &plan));
     cli_own(job, plan);
-    CLI_TRY(lac_spmv_execute(plan, lac_real(1), x, lac_real(0), y));
+    CLI_TRY((vector ? lac_spmv_execute : lac_spmm_execute)(plan, lac_real(1), x, lac_real(0), y));
     CLI_TRY(lac_context_wait(job->context));
     cli_report_run(job, lac_plan_method(plan), cli_now() - start);
     return LAC_OK;
@@ -44,7 +47,7 @@ static lac_status run(cli_job *job)
     int64_t columns = lac_dense_describe(x).cols;
 
     /* The CPU does one product faster than the operands could be sent to a GPU. */
-    CLI_TRY(cli_open_device(job, "spmv", 0));
+    CLI_TRY(cli_open_device(job, columns == 1 ? "spmv" : "spmm", 0));
     CLI_TRY(cli_place_matrix(job, &a));
     CLI_TRY(cli_place_dense(job, &x));
     CLI_TRY(lac_dense_create(job->context, op == LAC_PLAIN ? desc.rows : desc.cols, columns,
@@ -61,5 +64,5 @@ static const cli_option options[] = {
 };
 
 CLI_COMMAND(spmv, .operands = "A [X]", .least = 1, .most = 2,
-            .summary = "Multiply: Y = A X, where X defaults to ones",
+            .summary = "Y = A X, where X has any number of columns and defaults to ones",
             .output = "Y (default: standard output)", .options = options, .run = run)
