@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { ROWS_WITHOUT_QUESTION = 1 << 27, ROWS_PER_ENTRY = 1024 };
+
 const char *const lac_field_names[4] = {"real", "integer", "complex", "pattern"};
 const char *const lac_symmetry_names[4] = {"general", "symmetric", "skew-symmetric", "hermitian"};
 
@@ -47,6 +49,17 @@ lac_status lac_check_memory(double bytes, const lac_host_triplets *shape)
                     shape->rows, shape->cols, shape->count, bytes / 1e9, available / 1e9);
 }
 
+/* Each row costs an offset, so a file of a few bytes could otherwise claim gigabytes. */
+static lac_status check_empty_rows(const lac_host_triplets *t)
+{
+    if (t->rows <= ROWS_WITHOUT_QUESTION || t->rows / ROWS_PER_ENTRY <= t->count)
+        return LAC_OK;
+    return lac_fail(LAC_ERROR_INPUT,
+                    "%" PRId64 " rows are too many for %" PRId64 " entries: beyond %d rows, one in "
+                    "%d must have an entry; check the sizes, or number the rows without gaps",
+                    t->rows, t->count, ROWS_WITHOUT_QUESTION, ROWS_PER_ENTRY);
+}
+
 lac_status lac_contents_allocate(const lac_reading *reading, lac_contents *contents, int64_t room)
 {
     lac_host_triplets *t = &contents->entries;
@@ -69,6 +82,7 @@ lac_status lac_contents_allocate(const lac_reading *reading, lac_contents *conte
     LAC_TRY(lac_check_memory((double)t->count * (double)(value_size + 2 * index_size) +
                                  (double)t->rows * (double)index_size,
                              t));
+    LAC_TRY(check_empty_rows(t));
     t->values = lac_host_alloc(reading->context, t->count, value_size);
     if (contents->dense)
         return t->values ? LAC_OK : LAC_ERROR_MEMORY;

@@ -89,10 +89,19 @@ static lac_status make_dense(lac_context *context, const lac_reading *reading,
     const lac_host_triplets *t = &contents->entries;
     void *values = NULL;
     LAC_TRY(lac_contents_to_dense(reading, contents, &values));
-    lac_status status = lac_dense_allocate(context, t->rows, t->cols, t->type, dense);
-    if (!status)
-        status = lac_dense_set(*dense, values);
-    lac_host_free(reading->context, values);
+    lac_dense *on_host = NULL;
+    lac_status status =
+        lac_dense_wrap(reading->context, t->rows, t->cols, t->type, values, &on_host);
+    if (status) {
+        lac_host_free(reading->context, values);
+        return status;
+    }
+    on_host->owned = true;
+    if (context == reading->context)
+        *dense = lac_retain(on_host);
+    else
+        status = lac_dense_copy(context, on_host, dense);
+    lac_dense_free(on_host);
     return status;
 }
 

@@ -118,6 +118,7 @@ TEST(faults_are_named_with_their_line)
         {GENERAL "9223372036854775807 1 0\n", "line 2: sizes beyond"},
     };
     EXPECT_REFUSALS(files);
+    expect_refusal(file_of(GENERAL "140000000 1 0\n"), NULL, LAC_ERROR_INPUT, "too many for 0");
     expect_refusal(scratch("absent"), NULL, LAC_ERROR_IO, "No such file");
     expect_refusal(scratch(""), NULL, LAC_ERROR_IO, "directory");
     expect_refusal(file_of(GENERAL "99999999999999 1 0\n"), NULL, LAC_ERROR_MEMORY,

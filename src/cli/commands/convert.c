@@ -44,4 +44,4 @@ CLI_COMMAND(convert, .operands = "IN", .least = 1, .most = 1,
                 "The extension of OUT gives its type: .mtx (Matrix Market), .rb "
                 "(Rutherford-Boeing),\n.hb or .rua and the like (Harwell-Boeing), .npz "
                 "(SciPy) or .npy (NumPy, dense).\nA final .gz, .bz2, .xz or .zst compresses.",
-            .output = "OUT", .options = options, .run = run)
+            .output = "the file to write", .options = options, .run = run)

@@ -173,5 +173,5 @@ static const cli_option options[] = {
 };
 
 CLI_COMMAND(spy, .operands = "A", .least = 1, .most = 1,
-            .summary = "Draw the pattern, in the terminal or as a picture", .output = "PNG",
-            .options = options, .run = run)
+            .summary = "Draw the pattern, in the terminal or as a picture",
+            .output = "the picture, as a PNG", .options = options, .run = run)
