@@ -123,5 +123,9 @@ typedef struct {
 /* Queues the kernel on `stream`, or with NULL on the kernel's. It can be captured. */
 LAC_API lac_status lac_kernel_launch(lac_stream *stream, const lac_kernel_params *params);
 
+/* A kernel as a solver's operator or preconditioner: {.apply = lac_kernel_apply, .user = &params}.
+ * It is launched on the context's stream with x and y, followed by the arguments in `params`. */
+LAC_API lac_status lac_kernel_apply(void *params, const lac_dense *x, lac_dense *y);
+
 LAC_END_DECLS
 #endif

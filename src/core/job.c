@@ -48,6 +48,12 @@ static bool is_ready(const lac_job *job)
     return !job->kind->is_ready || job->kind->is_ready(job);
 }
 
+static void append(lac_stream *stream, struct lac_held *first, struct lac_held *last)
+{
+    *(stream->held ? &stream->held_end->next : &stream->held) = first;
+    stream->held_end = last;
+}
+
 static lac_status hold(lac_stream *stream, lac_job *job)
 {
     struct lac_held *held = lac_host_alloc(lac_context_of(stream), 1, sizeof *held);
@@ -55,8 +61,7 @@ static lac_status hold(lac_stream *stream, lac_job *job)
         return LAC_ERROR_MEMORY;
     *held = (struct lac_held){lac_retain(job), NULL};
     lac_retain(stream);
-    *(stream->held ? &stream->held_end->next : &stream->held) = held;
-    stream->held_end = held;
+    append(stream, held, held);
     return LAC_OK;
 }
 
@@ -78,12 +83,14 @@ lac_status lac_job_submit(lac_stream *stream, lac_job *job)
 
 static bool start_next(lac_stream *stream)
 {
-    struct lac_held *held = stream->held;
+    struct lac_held *held = stream->held, *last = stream->held_end;
     if (!held || (!stream->failure && !is_ready(held->job)))
         return false;
-    stream->held = held->next;
+    stream->held = NULL; /* the calls of a new analysis must not queue behind the later jobs */
     if (!stream->failure)
         stream->failure = lac_job_run(stream, held->job);
+    if (held->next)
+        append(stream, held->next, last);
     if (stream->failure && held->job->kind->drop)
         held->job->kind->drop(held->job, stream->failure);
     lac_release(held->job);

@@ -192,3 +192,15 @@ lac_status lac_kernel_launch(lac_stream *stream, const lac_kernel_params *params
     LAC_REQUIRE(params);
     return LAC_CAPTURABLE_CALL(params->kernel, submit(stream, params));
 }
+
+lac_status lac_kernel_apply(void *params, const lac_dense *x, lac_dense *y)
+{
+    LAC_REQUIRE(params);
+    LAC_REQUIRE(x);
+    lac_kernel_params all = *(const lac_kernel_params *)params;
+    for (int i = LAC_MOST_ARGS - 1; i >= 2; i--)
+        all.args[i] = all.args[i - 2];
+    all.args[0] = lac_arg_input(x);
+    all.args[1] = lac_arg_output(y);
+    return lac_kernel_launch(lac_stream_of(x), &all);
+}

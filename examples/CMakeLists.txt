@@ -1,0 +1,13 @@
+# Each example checks its own answer, so the tests run it on every device.
+file(GLOB examples CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS examples)
+    cmake_path(GET source STEM name)
+    add_executable(example-${name} ${source})
+    target_compile_options(example-${name} PRIVATE ${LACUNA_WARNINGS})
+    target_link_libraries(example-${name} PRIVATE Lacuna::lacuna m)
+    foreach(device cpu opencl cuda)
+        add_test(NAME example-${name}/${device} COMMAND example-${name} ${device})
+        set_tests_properties(example-${name}/${device} PROPERTIES LABELS ${device}
+                             SKIP_REGULAR_EXPRESSION "${device} is unavailable")
+    endforeach()
+endforeach()
