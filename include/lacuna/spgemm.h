@@ -14,8 +14,9 @@
  *     lac_matrix_set_values(a, new_values);
  *     lac_spgemm_execute(plan, lac_real(1), lac_real(0), &c);    rewrites its values
  *
- * So *c is either NULL, to get a new matrix, or the latest matrix that the plan made. Once an
- * operand has been given another pattern, it must be NULL. A failure leaves *c as it was. */
+ * So *c is either NULL, to get a new matrix, or a CSR matrix with the result's pattern, which may
+ * be a term of the sum but no factor of the product. A failed execution leaves the handle as it
+ * was. */
 #ifndef LACUNA_SPGEMM_H
 #define LACUNA_SPGEMM_H
 

@@ -1,0 +1,139 @@
+/* The portable GPU method for products. Its numeric phase replays recorded slots where those are
+ * shared or used again, and searches for places everywhere else. */
+#include "core/scan.h"
+#include "gpu/kernels/spgemm_plan_kernels.h"
+#include "gpu/kernels/spgemm_values_kernels.h"
+#include "gpu/spgemm/spgemm.h"
+
+enum { RESIDENT_WARPS = 32 }; /* groups of one warp that a multiprocessor holds */
+
+typedef struct {
+    replay_args replay; /* its count is 0 if there are no slots */
+    bool wide;
+    search_tile_args search;
+} hash_state;
+
+/* Hands a block, or NULL, from one arena to another that has room for it. */
+static const void *move_block(lac_arena *from, lac_arena *to, const void *block)
+{
+    int64_t before = from->bytes;
+    if (lac_arena_keep(from, block)) {
+        to->blocks[to->count].address = (void *)block;
+        to->bytes += to->blocks[to->count++].bytes = before - from->bytes;
+    }
+    return block;
+}
+
+/* Teams as wide as a typical row of B, with room for twice a typical row of C. */
+static slots_args choose_teams(const lac_stage *stage, const lac_leaders *leaders)
+{
+    double room = 2 * lac_mean_row(&stage->c);
+    slots_args args = {lac_stage_patterns(stage), leaders->rows, leaders->shifts,
+                       .count = leaders->count, .wide = room > NARROW_SLOTS};
+    int capacity = args.wide ? WIDE_SLOTS : NARROW_SLOTS;
+    args.lanes = lac_lanes_for(lac_mean_row(&stage->b), FEWEST_LANES, WARP);
+    args.lanes = lac_lanes_for(room * WARP / capacity, args.lanes, WARP);
+    args.room = capacity / WARP * args.lanes;
+    return args;
+}
+
+/* Records slots unless they would take more room than C. */
+static lac_status record(lac_arena *memory, lac_arena *scratch, const lac_stage *stage,
+                         const lac_leaders *leaders)
+{
+    hash_state *state = stage->state;
+    lac_stream *stream = scratch->stream;
+    const lac_csr *c = &stage->c;
+    slots_args args = choose_teams(stage, leaders);
+    int64_t slots = 0, size = args.wide ? 2 : 1, index = (int64_t)lac_index_size(c->index);
+    args.starts = lac_take(scratch, leaders->count + 1, sizeof *args.starts);
+    LAC_TRY(scratch->status);
+    LAC_TRY(LAC_LAUNCH_WITH(stream, count_slots, CSR_VARIANT(c), &args));
+    LAC_TRY(lac_scan(stream, LAC_I64, args.starts, leaders->count, &slots));
+    int64_t tables = 8 * leaders->count + index * (c->rows + stage->b.rows);
+    int64_t tiles = TILE_INDICES * index * lac_ceil_div(c->entries, TILE_LENGTH / 4);
+    if (slots * size + tables + tiles > lac_csr_bytes(c))
+        return LAC_OK;
+
+    args.slots = lac_take(memory, slots, (size_t)size);
+    LAC_TRY(memory->status);
+    args.count *= args.lanes;
+    LAC_TRY(LAC_LAUNCH_WITH(stream, record_slots, CSR_VARIANT(c), &args));
+    int64_t batches = lac_ceil_div(c->rows, WARP / args.lanes);
+    int32_t rounds = lac_lanes_for(
+        (double)batches / (8.0 * RESIDENT_WARPS * lac_context_of(stream)->units), 1, 8);
+    state->wide = args.wide;
+    state->replay = (replay_args){
+        .ranks = move_block(scratch, memory, leaders->rows.ranks),
+        .shifts = move_block(scratch, memory, leaders->shifts),
+        .starts = move_block(scratch, memory, args.starts),
+        .slots = args.slots,
+        .count = lac_ceil_div(batches, rounds),
+        .rows = c->rows,
+        .lanes = args.lanes,
+        .room = args.room,
+        .rounds = rounds,
+    };
+    return memory->status;
+}
+
+/* Tiles for the rows that are not replayed. A small product gets small ones, to fill the device. */
+static lac_status cut_tiles(lac_arena *memory, lac_arena *scratch, const lac_stage *stage)
+{
+    hash_state *state = stage->state;
+    lac_stream *stream = scratch->stream;
+    const lac_csr *c = &stage->c;
+    size_t size = lac_index_size(c->index);
+    double even = (double)c->entries / (2.0 * RESIDENT_WARPS * lac_context_of(stream)->units);
+    int32_t length = lac_lanes_for(even, TILE_LENGTH / 4, TILE_LENGTH);
+    cut_tile_args args = {c->offsets, .count = lac_ceil_div(c->entries, length), .rows = c->rows,
+                          .length = length, .room = state->replay.room};
+    if (state->replay.count)
+        args.kept = lac_take_zeros(scratch, 1, size);
+    LAC_TRY(scratch->status);
+    args.tiles = lac_take(memory, args.count, TILE_INDICES * size);
+    LAC_TRY(memory->status);
+    LAC_TRY(LAC_LAUNCH_WITH(stream, cut_tile, CSR_VARIANT(c), &args));
+    state->search = (search_tile_args){.tiles = args.tiles, .count = args.count};
+    return args.kept ? lac_read_index(stream, c->index, args.kept, 0, &state->search.count)
+                     : LAC_OK;
+}
+
+static lac_status symbolic(lac_arena *memory, lac_arena *scratch, lac_stage *stage)
+{
+    lac_leaders leaders;
+    row_union_args pass;
+    LAC_TRY(lac_spgemm_count(scratch, stage, &leaders, &pass));
+    LAC_TRY(lac_stage_scan(memory, stage));
+    if (stage->c.entries == 0)
+        return LAC_OK;
+    LAC_TRY(lac_spgemm_fill(scratch->stream, stage, &pass));
+    bool reused = stage->repeated || 2 * leaders.count <= stage->c.rows;
+    if (reused && lac_mean_row(&stage->c) <= WIDE_SLOTS)
+        LAC_TRY(record(memory, scratch, stage, &leaders));
+    return cut_tiles(memory, scratch, stage);
+}
+
+static lac_status numeric(lac_stream *stream, const lac_stage *stage, lac_scalar alpha,
+                          lac_scalar beta)
+{
+    (void)beta;
+    hash_state launch = *(const hash_state *)stage->state;
+    int variant = CSR_VARIANT(&stage->c);
+    launch.replay.m = launch.search.m = lac_stage_arrays(stage, alpha);
+    launch.replay.alpha = launch.search.alpha = lac_scalar_number(alpha, stage->c.type);
+    LAC_TRY(launch.wide ? LAC_LAUNCH_WITH(stream, replay_wide, variant, &launch.replay)
+                        : LAC_LAUNCH_WITH(stream, replay_narrow, variant, &launch.replay));
+    return LAC_LAUNCH_WITH(stream, search_tile, variant, &launch.search);
+}
+
+static lac_status analyse(lac_stream *stream, lac_plan *plan)
+{
+    static const lac_algorithm algorithm = {sizeof(hash_state), symbolic, numeric};
+    return lac_stages_analyse(stream, plan, &algorithm);
+}
+
+const lac_method lac_spgemm_hash =
+    LAC_STAGED_METHOD(lac_spgemm_operation, "hash", LAC_ON_GPU, analyse, false);
+const lac_method lac_ptap_hash =
+    LAC_STAGED_METHOD(lac_ptap_operation, "hash", LAC_ON_GPU, analyse, false);

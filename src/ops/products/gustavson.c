@@ -1,0 +1,120 @@
+/* Products on the CPU: each thread sums rows of B into a dense accumulator. */
+#include "ops/products/gustavson_kernels.h"
+#include "ops/products/methods.h"
+
+enum {
+    THREAD_GRAIN = 8192,    /* multiplications that make another thread worth waking */
+    CHUNKS_PER_THREAD = 64, /* rows differ in cost */
+    SMALLEST_WINDOW = 1024,
+    LARGEST_WINDOW = 1 << 20,
+    SMALLEST_RING = 1024,
+};
+
+typedef struct {
+    const void *shifts;
+    int64_t *taken;
+    void *sums;
+    int64_t ring;
+    int threads;
+    row_chunks chunks;
+} gustavson;
+
+static void share_rows(const lac_context *context, const lac_stage *stage, int64_t work)
+{
+    gustavson *state = stage->state;
+    int64_t rows = stage->c.rows;
+    state->threads = (int)lac_min(lac_threads_for(context, work, THREAD_GRAIN), rows);
+    int64_t chunks = state->threads > 1 ? state->threads * CHUNKS_PER_THREAD : 1;
+    state->chunks = (row_chunks){rows, lac_ceil_div(rows, chunks)};
+}
+
+/* Packing pays where rows are used several times, and are not mostly copies of their neighbours. */
+static bool repays_packing(const lac_stage *stage)
+{
+    return lac_mean_row(&stage->b) >= 8 && stage->a.entries >= 3 * stage->b.rows;
+}
+
+static lac_status prepare_pattern(lac_arena *scratch, const lac_stage *stage,
+                                  gustavson_pattern_args *args)
+{
+    const gustavson *state = stage->state;
+    const lac_csr *a = &stage->a, *b = &stage->b;
+    size_t size = lac_index_size(a->index);
+    int64_t threads = state->threads, window = SMALLEST_WINDOW;
+    while (32 * window < b->cols && window < lac_min(LARGEST_WINDOW, a->entries + b->entries))
+        window *= 2;
+    int64_t log_length = lac_ceil_div(3 * a->entries, 2 * threads);
+    *args = (gustavson_pattern_args){
+        .m = lac_stage_patterns(stage),
+        .shifts = state->shifts,
+        .row_shifts = lac_take(scratch, a->rows, size),
+        .taken = state->taken,
+        .bitmaps = lac_take_zeros(scratch, threads * bitmap_words(window), sizeof(uint32_t)),
+        .lists = lac_take_zeros(scratch, threads * (window + WORD_PADDING), sizeof(int32_t)),
+        .log = lac_take(scratch, threads * log_length, 2 * size),
+        .logged =
+            lac_take(scratch, lac_ceil_div(a->rows, state->chunks.chunk), sizeof(logged_rows)),
+        .count = threads,
+        .chunks = state->chunks,
+        .cols = b->cols,
+        .window = window,
+        .log_length = log_length,
+    };
+    return repays_packing(stage) ? lac_pack_rows(scratch, b, &args->packed) : scratch->status;
+}
+
+static lac_status run_pattern(lac_stream *stream, const lac_stage *stage,
+                              gustavson_pattern_args *args)
+{
+    args->m = lac_stage_patterns(stage);
+    LAC_TRY(lac_fill(stream, args->taken, 0, 1, sizeof *args->taken));
+    return LAC_LAUNCH_WITH(stream, gustavson_pattern, CSR_VARIANT(&stage->c), args);
+}
+
+static lac_status symbolic(lac_arena *memory, lac_arena *scratch, lac_stage *stage)
+{
+    gustavson *state = stage->state;
+    lac_stream *stream = memory->stream;
+    const lac_csr *c = &stage->c;
+    int64_t work = (int64_t)((double)stage->a.entries * (1 + lac_mean_row(&stage->b)));
+    share_rows(lac_context_of(stream), stage, work);
+    state->taken = lac_take(memory, 1, sizeof *state->taken);
+    LAC_TRY(lac_find_shifts(memory, &stage->b, &state->shifts));
+    gustavson_pattern_args args;
+    LAC_TRY(prepare_pattern(scratch, stage, &args));
+    LAC_TRY(run_pattern(stream, stage, &args));
+    LAC_TRY(lac_stage_scan(memory, stage));
+    LAC_TRY(run_pattern(stream, stage, &args));
+    lac_arena_free(scratch);
+
+    /* The rings together take no more room than the values of C. */
+    share_rows(lac_context_of(stream), stage, lac_max(work, c->entries));
+    state->ring = SMALLEST_RING;
+    while (state->ring < c->cols && 2 * state->ring * state->threads <= c->entries)
+        state->ring *= 2;
+    state->sums = lac_take_zeros(memory, state->ring * state->threads, lac_value_size(c->type));
+    return memory->status;
+}
+
+static lac_status numeric(lac_stream *stream, const lac_stage *stage, lac_scalar alpha,
+                          lac_scalar beta)
+{
+    (void)beta;
+    const gustavson *state = stage->state;
+    LAC_TRY(lac_fill(stream, state->taken, 0, 1, sizeof *state->taken));
+    return LAC_LAUNCH(stream, gustavson_values, CSR_VARIANT(&stage->c),
+                      lac_stage_arrays(stage, alpha), state->shifts, state->taken, state->sums,
+                      state->threads, state->chunks, state->ring,
+                      lac_scalar_number(alpha, stage->c.type));
+}
+
+static lac_status analyse(lac_stream *stream, lac_plan *plan)
+{
+    static const lac_algorithm algorithm = {sizeof(gustavson), symbolic, numeric};
+    return lac_stages_analyse(stream, plan, &algorithm);
+}
+
+const lac_method lac_spgemm_gustavson =
+    LAC_STAGED_METHOD(lac_spgemm_operation, "gustavson", LAC_ON_CPU, analyse, false);
+const lac_method lac_ptap_gustavson =
+    LAC_STAGED_METHOD(lac_ptap_operation, "gustavson", LAC_ON_CPU, analyse, false);

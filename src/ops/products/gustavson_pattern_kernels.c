@@ -1,0 +1,191 @@
+/* The pattern of a product, row by row, as a union of bitmaps. Variants: index. Devices: cpu. */
+#include "ops/products/gustavson_kernels.h"
+
+/* The union of some rows within `window` words from `base` on. `list` names its words that are not
+ * zero. */
+typedef struct {
+    uint32_t *restrict bits, *restrict summary;
+    int32_t *restrict list;
+    int32_t length;
+    idx_t base;
+} word_set;
+
+INLINE void insert(word_set *set, idx_t word, uint32_t mask)
+{
+    uint32_t before = set->bits[word];
+    set->list[set->length] = (int32_t)word;
+    set->length += before == 0;
+    set->bits[word] = before | mask;
+}
+
+/* Gathers the window's part of a row of C. Returns the row's first word beyond it, or IDX_MAX. */
+INLINE idx_t gather(const gustavson_pattern_args *args, word_set *set, int64_t row)
+{
+    csr_pattern a = args->m.a, b = args->m.b;
+    packed_rows packed = args->packed;
+    bool whole = 32 * args->window >= args->cols;
+    idx_t next = IDX_MAX;
+    set->length = 0;
+    for (int64_t p = a.offsets[row], end = a.offsets[row + 1]; p < end; p++) {
+        idx_t k = a.columns[p];
+        if (is_twin(a.columns, args->shifts, a.offsets[row], (idx_t)p))
+            continue;
+        if (whole && packed.ends) {
+            for (int64_t q = b.offsets[k], last = packed.ends[k]; q < last; q++)
+                insert(set, packed.words[q], packed.masks[q]);
+        } else if (whole) {
+            for (int64_t q = b.offsets[k], last = b.offsets[k + 1]; q < last; q++)
+                insert(set, b.columns[q] >> 5, 1U << (b.columns[q] & 31));
+        } else {
+            idx_t last = b.offsets[k + 1];
+            idx_t q = lower_bound(b.columns, b.offsets[k], last, 32 * set->base);
+            for (; q < last && (b.columns[q] >> 5) - set->base < args->window; q++)
+                insert(set, (b.columns[q] >> 5) - set->base, 1U << (b.columns[q] & 31));
+            if (q < last)
+                next = (idx_t)min64(next, b.columns[q] >> 5);
+        }
+    }
+    return next;
+}
+
+/* Each word's place is the number of smaller ones, which SIMD counts without a branch. */
+INLINE void sort_by_rank(int32_t *restrict list, int length, int padded)
+{
+    int32_t words[WORD_PADDING], ranks[WORD_PADDING];
+    for (int i = 0; i < padded; i++) {
+        words[i] = list[i];
+        ranks[i] = 0;
+    }
+    for (int j = 0; j < length; j++) {
+#pragma omp simd
+        for (int i = 0; i < padded; i++)
+            ranks[i] += list[j] < words[i];
+    }
+    for (int i = 0; i < length; i++)
+        list[ranks[i]] = words[i];
+}
+
+/* Reads the words in order from a bitmap of them, skipping through a bitmap of that. */
+INLINE void sort_by_bitmap(word_set *set, int64_t window)
+{
+    uint32_t *middle = set->summary, *top = middle + window / 32;
+    int32_t low = INT32_MAX, high = 0, *list = set->list;
+    for (int i = 0; i < set->length; i++) {
+        middle[list[i] >> 5] |= 1U << (list[i] & 31);
+        top[list[i] >> 10] |= 1U << (list[i] >> 5 & 31);
+        low = list[i] < low ? list[i] : low;
+        high = list[i] > high ? list[i] : high;
+    }
+    for (int32_t t = low >> 10; t <= high >> 10; top[t++] = 0) {
+        for (uint32_t outer = top[t]; outer; outer &= outer - 1) {
+            int32_t m = 32 * t + __builtin_ctz(outer);
+            for (uint32_t inner = middle[m]; inner; inner &= inner - 1)
+                *list++ = 32 * m + __builtin_ctz(inner);
+            middle[m] = 0;
+        }
+    }
+}
+
+INLINE void sort_words(word_set *set, int64_t window)
+{
+    if (set->length <= 16)
+        sort_by_rank(set->list, set->length, 16);
+    else if (set->length <= 32)
+        sort_by_rank(set->list, set->length, 32);
+    else if (set->length <= WORD_PADDING)
+        sort_by_rank(set->list, set->length, WORD_PADDING);
+    else
+        sort_by_bitmap(set, window);
+}
+
+/* Counts a row. If *log is before `log_end`, the row's words go there in order; a row that does not
+ * fit leaves it at NULL. */
+INLINE idx_t count_row(const gustavson_pattern_args *args, word_set *set, int64_t row, idx_t **log,
+                       const idx_t *log_end)
+{
+    idx_t count = 0;
+    for (set->base = 0; set->base != IDX_MAX;) {
+        idx_t next = gather(args, set, row), *at = *log;
+        if (at && log_end - at < 2 * (int64_t)set->length)
+            at = NULL;
+        if (at)
+            sort_words(set, args->window);
+        for (int i = 0; i < set->length; i++) {
+            uint32_t mask = set->bits[set->list[i]];
+            set->bits[set->list[i]] = 0;
+            count += count_bits(mask);
+            if (at) {
+                *at++ = set->base + set->list[i];
+                *at++ = (idx_t)mask;
+            }
+        }
+        *log = at;
+        set->base = next;
+    }
+    return count;
+}
+
+INLINE void count_rows(const gustavson_pattern_args *args, word_set *set, int64_t part)
+{
+    idx_t *log = args->log + 2 * part * args->log_length, *log_end = log + 2 * args->log_length;
+    for (int64_t first = 0, last = 0; take_chunk(args->taken, args->chunks, &first, &last);) {
+        logged_rows logged = {log ? log - args->log : 0, first};
+        idx_t count = 0;
+        for (int64_t row = first; row < last; row++) {
+            idx_t shift = row > first ? product_shift(args->m.a, args->shifts, row) : UNLIKE;
+            if (shift == UNLIKE)
+                count = count_row(args, set, row, &log, log_end);
+            args->row_shifts[row] = shift;
+            args->m.offsets[row] = count;
+            logged.end += log != NULL;
+        }
+        args->logged[first / args->chunks.chunk] = logged;
+    }
+}
+
+INLINE void fill_row(const gustavson_pattern_args *args, word_set *set, int64_t row, idx_t *columns)
+{
+    for (set->base = 0; set->base != IDX_MAX;) {
+        idx_t next = gather(args, set, row);
+        sort_words(set, args->window);
+        for (int i = 0; i < set->length; i++) {
+            columns = expand_word(set->base + set->list[i], set->bits[set->list[i]], columns);
+            set->bits[set->list[i]] = 0;
+        }
+        set->base = next;
+    }
+}
+
+INLINE void fill_rows(const gustavson_pattern_args *args, word_set *set)
+{
+    for (int64_t first = 0, last = 0; take_chunk(args->taken, args->chunks, &first, &last);) {
+        logged_rows logged = args->logged[first / args->chunks.chunk];
+        const idx_t *log = args->log + logged.start;
+        for (int64_t row = first; row < last; row++) {
+            idx_t *columns = args->m.columns + args->m.offsets[row], shift = args->row_shifts[row];
+            idx_t length = args->m.offsets[row + 1] - args->m.offsets[row];
+            if (shift != UNLIKE) {
+#pragma omp simd
+                for (idx_t i = 0; i < length; i++)
+                    columns[i] = columns[i - length] + shift;
+            } else if (row < logged.end) {
+                for (const idx_t *end = columns + length; columns < end; log += 2)
+                    columns = expand_word(log[0], (uint32_t)log[1], columns);
+            } else {
+                fill_row(args, set, row, columns);
+            }
+        }
+    }
+}
+
+INLINE void gustavson_pattern(const gustavson_pattern_args *args, int64_t part)
+{
+    uint32_t *bits = args->bitmaps + part * bitmap_words(args->window);
+    word_set set = {bits, bits + args->window, args->lists + part * (args->window + WORD_PADDING),
+                    0, 0};
+    if (args->m.columns)
+        fill_rows(args, &set);
+    else
+        count_rows(args, &set, part);
+}
+PARTS_KERNEL(gustavson_pattern)
