@@ -18,8 +18,9 @@ typedef struct {
     double row_deviation;                     /* the standard deviation of the row lengths */
     int64_t lower_bandwidth, upper_bandwidth; /* the largest i - j and j - i; at least 0 */
 
-    /* Entries off the diagonal whose mirror image is stored; 0 unless the matrix is square. */
-    int64_t mirrored;
+    /* The share of the entries off the diagonal whose mirror image is stored; 0 unless the matrix
+     * is square. Beyond 131,072 entries it is estimated from that many. */
+    double pattern_symmetry;
     bool symmetric, skew_symmetric, hermitian; /* exactly, in pattern and in values */
     bool all_ones, all_integers;
 

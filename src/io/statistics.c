@@ -11,12 +11,15 @@
 
 enum { PARTS = 64, GRAIN = 1 << 15 }; /* fixed parts: the sums do not depend on the threads */
 
+enum { SAMPLES = 1 << 17 };
+
 /* Squares are summed in three ranges, each scaled so that none overflows or vanishes (Blue). */
 #define RANGE 0x1p450
 #define SCALE 0x1p600
 
 typedef struct {
     lac_statistics facts;
+    int64_t paired; /* entries whose mirror image has been found */
     double small_squares, squares, large_squares;
     double length_squares; /* of the rows' differences from the mean */
 } tally;
@@ -61,15 +64,21 @@ static double count_value(tally *sum, lac_value value)
     return size;
 }
 
-/* Pairs are looked up from below the diagonal. The count of them reveals lone entries above it. */
-static void count_image(lac_statistics *s, const lac_csr *csr, int64_t row, int64_t column,
+/* Pairs are looked up from below the diagonal, for as long as some symmetry may hold. The count of
+ * them reveals lone entries above it. */
+static void count_image(tally *sum, const lac_csr *csr, int64_t row, int64_t column,
                         lac_value value)
 {
-    int64_t k = lac_find_entry(csr, column, row);
-    if (k < 0)
+    lac_statistics *s = &sum->facts;
+    if (!s->symmetric && !s->skew_symmetric && !s->hermitian)
         return;
+    int64_t k = lac_find_entry(csr, column, row);
+    if (k < 0) {
+        s->symmetric = s->skew_symmetric = s->hermitian = false;
+        return;
+    }
     lac_value image = lac_get_value(csr->values, csr->type, k);
-    s->mirrored += row == column ? 0 : 2;
+    sum->paired += row == column ? 1 : 2;
     s->symmetric &= value.re == image.re && value.im == image.im;
     s->skew_symmetric &= value.re == -image.re && value.im == -image.im;
     s->hermitian &= value.re == image.re && value.im == -image.im;
@@ -93,7 +102,7 @@ static void count_row(tally *sum, const lac_csr *csr, int64_t row, double mean_l
         s->lower_bandwidth = lac_max(s->lower_bandwidth, row - column);
         s->upper_bandwidth = lac_max(s->upper_bandwidth, column - row);
         if (column <= row && csr->rows == csr->cols)
-            count_image(s, csr, row, column, value);
+            count_image(sum, csr, row, column, value);
         if (column == row) {
             diagonal = size;
             s->diagonal++;
@@ -122,7 +131,6 @@ static void add(tally *sum, const tally *part)
     s->longest_row = lac_max(s->longest_row, p->longest_row);
     s->lower_bandwidth = lac_max(s->lower_bandwidth, p->lower_bandwidth);
     s->upper_bandwidth = lac_max(s->upper_bandwidth, p->upper_bandwidth);
-    s->mirrored += p->mirrored;
     s->symmetric &= p->symmetric;
     s->skew_symmetric &= p->skew_symmetric;
     s->hermitian &= p->hermitian;
@@ -131,10 +139,28 @@ static void add(tally *sum, const tally *part)
     s->smallest = fmin(s->smallest, p->smallest);
     s->largest = fmax(s->largest, p->largest);
     s->infinity_norm = larger(s->infinity_norm, p->infinity_norm);
+    sum->paired += part->paired;
     sum->small_squares += part->small_squares;
     sum->squares += part->squares;
     sum->large_squares += part->large_squares;
     sum->length_squares += part->length_squares;
+}
+
+/* Each look-up misses the cache, so a large matrix gives one entry from each of SAMPLES runs. Its
+ * place in the run varies, lest it keep step with the rows. */
+static double pattern_symmetry(const lac_csr *csr)
+{
+    int64_t run = lac_ceil_div(csr->entries, SAMPLES), seen = 0, found = 0, row = 0;
+    for (int64_t first = 0; first < csr->entries; first += run) {
+        uint64_t scrambled = (uint64_t)first * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+        int64_t k = lac_min(first + (int64_t)scrambled % run, csr->entries - 1);
+        while (lac_row_start(csr, row + 1) <= k)
+            row++;
+        int64_t column = lac_get_index(csr->columns, csr->index, k);
+        seen += column != row;
+        found += column != row && lac_find_entry(csr, column, row) >= 0;
+    }
+    return seen ? (double)found / (double)seen : 1;
 }
 
 static lac_statistics count_csr(const lac_context *context, const lac_csr *csr)
@@ -154,8 +180,9 @@ static lac_statistics count_csr(const lac_context *context, const lac_csr *csr)
         add(&sum, &parts[part]);
 
     lac_statistics s = sum.facts;
-    bool paired = csr->rows == csr->cols && s.mirrored + s.diagonal == csr->entries;
+    bool paired = csr->rows == csr->cols && sum.paired == csr->entries;
     s.entries = csr->entries;
+    s.pattern_symmetry = paired ? 1 : csr->rows == csr->cols ? pattern_symmetry(csr) : 0;
     s.symmetric &= paired;
     s.skew_symmetric &= paired;
     s.hermitian &= paired;

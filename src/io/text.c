@@ -30,7 +30,8 @@ lac_text lac_take_word(lac_text *text)
     while (text->first < text->last && blank_bytes(text->first, text->last))
         text->first += blank_bytes(text->first, text->last);
     lac_text word = {text->first, text->first};
-    while (word.last < text->last && !blank_bytes(word.last, text->last))
+    while (word.last < text->last &&
+           ((signed char)*word.last > ' ' || !blank_bytes(word.last, text->last)))
         word.last++;
     text->first = word.last;
     return word;

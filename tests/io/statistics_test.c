@@ -17,7 +17,7 @@ DEVICE_TEST(a_small_matrix_is_described)
 {
     lac_statistics s =
         statistics_of(GENERAL "4 4 6\n1 1 4\n1 2 -2\n1 3 0\n2 1 2\n2 2 -1\n4 1 0.5\n");
-    ck_assert(s.entries == 6 && s.zeros == 1 && s.non_finite == 0 && s.mirrored == 2);
+    ck_assert(s.entries == 6 && s.zeros == 1 && s.non_finite == 0 && s.pattern_symmetry == 0.5);
     ck_assert(s.nonzero_diagonal == 2 && s.positive_diagonal == 1 && s.dominant_rows == 1);
     ck_assert(s.empty_rows == 1 && s.shortest_row == 0 && s.longest_row == 3);
     ck_assert(s.lower_bandwidth == 3 && s.upper_bandwidth == 2);

@@ -21,26 +21,19 @@ static const char *symmetry_of(const summary *s)
                                    : "unsymmetric";
 }
 
-static double ratio(double part, double whole, double otherwise)
+static double ratio(double part, double whole)
 {
-    return whole > 0 ? part / whole : otherwise;
-}
-
-/* The share of the entries off the diagonal whose mirror image is stored. */
-static double pattern_symmetry(const summary *s)
-{
-    return ratio((double)s->facts.mirrored, (double)(s->facts.entries - s->facts.diagonal),
-                 s->desc.rows == s->desc.cols);
+    return whole > 0 ? part / whole : 0;
 }
 
 static double mean_row(const summary *s)
 {
-    return ratio((double)s->facts.entries, (double)s->desc.rows, 0);
+    return ratio((double)s->facts.entries, (double)s->desc.rows);
 }
 
 static double density(const summary *s)
 {
-    return ratio(mean_row(s), (double)s->desc.cols, 0);
+    return ratio(mean_row(s), (double)s->desc.cols);
 }
 
 static void report(cli_job *job, const summary *s)
@@ -59,7 +52,7 @@ static void report(cli_job *job, const summary *s)
         {"type", json_string(lac_value_name(s->desc.type))},
         {"index", json_integer(8 * (json_int_t)lac_index_size(s->desc.index))},
         {"symmetry", json_string(symmetry_of(s))},
-        {"pattern_symmetry", cli_json_number(pattern_symmetry(s))},
+        {"pattern_symmetry", cli_json_number(f->pattern_symmetry)},
         {"shortest_row", json_integer(f->shortest_row)},
         {"mean_row", cli_json_number(mean_row(s))},
         {"longest_row", json_integer(f->longest_row)},
@@ -115,7 +108,7 @@ static void print(const summary *s)
            100 * density(s), f->zeros);
     printf("symmetry    %s", symmetry_of(s));
     if (s->desc.rows == s->desc.cols && !f->symmetric && !f->hermitian && !f->skew_symmetric)
-        printf("; %.4g%% of the pattern is symmetric", 100 * pattern_symmetry(s));
+        printf("; %.3g%% of the pattern is symmetric", 100 * f->pattern_symmetry);
     printf("\nrow length  %" PRId64 " to %" PRId64 ", mean %.4g, deviation %.3g; %" PRId64
            " empty\n",
            f->shortest_row, f->longest_row, mean_row(s), f->row_deviation, f->empty_rows);

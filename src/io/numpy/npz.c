@@ -82,7 +82,27 @@ static lac_status check_pointers(const lac_npz *npz, int64_t lines, int64_t bloc
     return LAC_OK;
 }
 
-static lac_status read_compressed(const lac_reading *reading, const lac_npz *npz, bool by_column,
+/* Whether the indices and values are of the types wanted, and the indices below `limit`. */
+static bool fits_as_it_is(const lac_npz *npz, const lac_host_triplets *t, int64_t limit)
+{
+    const lac_npy *indices = &npz->arrays[INDICES], *data = &npz->arrays[DATA];
+    if (indices->kind != 'i' || (size_t)indices->size != lac_index_size(t->index) ||
+        data->kind != lac_npy_kind(t->type) || (size_t)data->size != lac_value_size(t->type))
+        return false;
+    int outside = 0;
+    for (int64_t k = 0; k < t->count; k++)
+        outside |= (uint64_t)lac_get_index(indices->data, t->index, k) >= (uint64_t)limit;
+    return !outside;
+}
+
+static void exchange(void **a, void **b)
+{
+    void *first = *a;
+    *a = *b;
+    *b = first;
+}
+
+static lac_status read_compressed(const lac_reading *reading, lac_npz *npz, bool by_column,
                                   lac_contents *contents)
 {
     lac_host_triplets *t = &contents->entries;
@@ -90,6 +110,14 @@ static lac_status read_compressed(const lac_reading *reading, const lac_npz *npz
     int64_t lines = by_column ? t->cols : t->rows;
     LAC_TRY(check_pointers(npz, lines, data->count, &t->count));
     LAC_TRY(lac_contents_allocate(reading, contents, -1));
+    if (fits_as_it_is(npz, t, by_column ? t->rows : t->cols)) {
+        exchange(&npz->arrays[DATA].data, &t->values);
+        exchange(&npz->arrays[INDICES].data, by_column ? &t->row : &t->column);
+        for (int64_t line = 0, k = 0; line < lines; line++)
+            for (int64_t last = lac_npy_integer(&npz->arrays[INDPTR], line + 1); k < last; k++)
+                lac_put_index(by_column ? t->column : t->row, t->index, k, line);
+        return LAC_OK;
+    }
     for (int64_t line = 0, k = 0; line < lines; line++)
         for (int64_t last = lac_npy_integer(&npz->arrays[INDPTR], line + 1); k < last; k++) {
             int64_t index = lac_npy_integer(&npz->arrays[INDICES], k);
@@ -182,7 +210,7 @@ static bool has_format(const lac_npy *format, const char *name)
            memcmp(format->data, wide, sizeof wide) == 0;
 }
 
-lac_status lac_npz_finish(const lac_reading *reading, const lac_npz *npz, lac_contents *contents)
+lac_status lac_npz_finish(const lac_reading *reading, lac_npz *npz, lac_contents *contents)
 {
     const lac_npy *format = &npz->arrays[FORMAT], *shape = &npz->arrays[SHAPE];
     LAC_TRY(require(npz, FORMAT));

@@ -21,6 +21,11 @@ lac_status lac_npy_read(lac_source *source, lac_npy *array);
 /* The field of an array of numbers; text is an error. */
 lac_status lac_npy_field(const lac_npy *array, lac_field *field);
 
+static inline char lac_npy_kind(lac_value_type type)
+{
+    return lac_value_is_complex(type) ? 'c' : 'f';
+}
+
 /* Of an array of kind b, i or u. What 63 bits cannot hold comes out negative. */
 static inline int64_t lac_npy_integer(const lac_npy *array, int64_t k)
 {
@@ -57,7 +62,7 @@ typedef struct {
 
 /* Keeps the member `name`.npy, if a sparse matrix has such an array. */
 lac_status lac_npz_add(const lac_reading *reading, lac_npz *npz, lac_text name, lac_input input);
-lac_status lac_npz_finish(const lac_reading *reading, const lac_npz *npz, lac_contents *contents);
+lac_status lac_npz_finish(const lac_reading *reading, lac_npz *npz, lac_contents *contents);
 void lac_npz_free(const lac_context *context, lac_npz *npz);
 
 #endif

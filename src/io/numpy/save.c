@@ -1,4 +1,5 @@
 /* Writing .npy and .npz. An .npz is not compressed: it is the fast form. */
+#include "io/numpy/numpy.h"
 #include "io/writers.h"
 
 #include <archive_entry.h>
@@ -34,11 +35,6 @@ static npy_file describe(char kind, size_t size, const void *data, int axes, con
     return file;
 }
 
-static char kind_of(lac_value_type type)
-{
-    return lac_value_is_complex(type) ? 'c' : 'f';
-}
-
 static lac_status write_array(lac_output *output, npy_file file)
 {
     LAC_TRY(lac_output_write(output, file.header, HEADER_BYTES));
@@ -49,7 +45,7 @@ lac_status lac_write_npy(lac_output *output, const lac_dense *dense)
 {
     const lac_dense_desc *desc = &dense->desc;
     int axes = desc->cols == 1 ? 1 : 2;
-    return write_array(output, describe(kind_of(desc->type), lac_value_size(desc->type),
+    return write_array(output, describe(lac_npy_kind(desc->type), lac_value_size(desc->type),
                                         dense->values, axes, (int64_t[]){desc->rows, desc->cols},
                                         axes == 2 && desc->order == LAC_COLUMN_MAJOR));
 }
@@ -99,8 +95,9 @@ static bool add_arrays(struct archive *zip, struct archive_entry *member, const 
                       describe('i', index, csr->offsets, 1, &pointers, false)) &&
            add_member(zip, member, "indices.npy",
                       describe('i', index, csr->columns, 1, &csr->entries, false)) &&
-           add_member(zip, member, "data.npy",
-                      describe(kind_of(csr->type), value, csr->values, 1, &csr->entries, false));
+           add_member(
+               zip, member, "data.npy",
+               describe(lac_npy_kind(csr->type), value, csr->values, 1, &csr->entries, false));
 }
 
 lac_status lac_write_npz(lac_output *output, const lac_sparse_file *file)
