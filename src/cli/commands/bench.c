@@ -64,9 +64,9 @@ static void begin(benchmark *b)
     cli_job *job = b->session.job;
     b->begun = true;
     bench_open_peers(&b->session);
-    if (bench_measure_bandwidth(job->context, &b->session.bandwidth))
+    if (b->session.bandwidth == 0 && bench_measure_bandwidth(job->context, &b->session.bandwidth))
         cli_note("no floors, since the bandwidth could not be measured: %s", cli_error());
-    fprintf(cli_text_stream(job), "%s, %s, measured bandwidth %.1f GB/s\n\n",
+    fprintf(cli_text_stream(job), "%s, %s, bandwidth %.1f GB/s\n\n",
             lac_context_device(job->context), lac_value_name(job->type),
             b->session.bandwidth / 1e9);
     bench_print_heading(cli_text_stream(job));
@@ -131,6 +131,8 @@ static lac_status run(cli_job *job)
     char **named = job->operands;
     int precond = 0;
     CLI_TRY(cli_integer(job, "rounds", 1, BENCH_MOST_ROUNDS, &b.session.rounds));
+    CLI_TRY(cli_number(job, "bandwidth", 1e-3, 1e6, &b.session.bandwidth));
+    b.session.bandwidth *= 1e9;
     CLI_TRY(cli_choice(job, "precond", "jacobi|none", &precond));
     if (*named && choose_operations(&b, *named) == LAC_OK) {
         named++;
@@ -161,6 +163,7 @@ static const cli_option options[] = {
     {"matrices", "FOLDER", "of the class real (default: $LACUNA_TEST_DATA/matrices)"},
     {"all-methods", NULL, "also time each of the device's methods but the reference"},
     {"precond", "NAME", "of Krylov iterations: jacobi (default) or none"},
+    {"bandwidth", "GB/S", "for the floors (default: measured at the start)"},
     {"rounds", "N", "timed turns of each contender (default: 7)"},
     {NULL, NULL, NULL},
 };

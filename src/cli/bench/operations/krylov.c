@@ -26,7 +26,8 @@ static lac_status prepare(bench_entrant *e)
     lac_solver **solver = e->state;
     lac_solve_options options = {.solver = e->runner->parameter == CG ? "cg" : "bicgstab",
                                  .precond = e->precond,
-                                 .method = e->method};
+                                 .method = e->method,
+                                 .max_iterations = 1};
     CLI_TRY(lac_solver_create(e->a, &options, solver));
     return lac_solver_update(*solver);
 }
@@ -43,22 +44,17 @@ static lac_status run(bench_entrant *e)
     return LAC_OK;
 }
 
-/* Only a solve's report names the method of the products, and that of A x = 0 is over at once. */
+/* Only a solve's report names the method of the products; `prepare` limits it to one step. */
 static lac_status name_method(bench_entrant *e)
 {
     lac_solver **solver = e->state;
-    lac_dense *b = NULL, *x = NULL;
-    lac_solve_report report;
-    lac_status status = lac_dense_create(e->context, e->subject->rows, 1, e->subject->type, &b);
-    if (!status)
-        status = lac_dense_copy(e->context, b, &x);
-    if (!status)
-        status = lac_solver_solve(*solver, b, x, &report);
-    if (!status)
-        e->method = report.method;
-    lac_dense_free(b);
-    lac_dense_free(x);
-    return status;
+    lac_dense *guess = NULL;
+    lac_solve_report report = {0};
+    CLI_TRY(lac_dense_copy(e->context, e->y, &guess));
+    lac_status status = lac_solver_solve(*solver, e->x, guess, &report);
+    lac_dense_free(guess);
+    e->method = report.method;
+    return status == LAC_ERROR_NOT_CONVERGED ? LAC_OK : status;
 }
 
 static void release(bench_entrant *e)
