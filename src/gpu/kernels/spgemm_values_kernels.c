@@ -198,12 +198,13 @@ INLINE void add_rows(const replay_args *args, bool wide, LOCAL const row_source 
     }
     UNROLL
     for (int i = 0; i < REPLAY_STEPS; i++) {
-        if (lane < own[i].length)
-            sums[slots[i]] = val_fma(own[i].factor, values[i], sums[slots[i]]);
+        /* PoCL 3.1 miscompiles this loop if it comes last before the barrier. */
         for (int j = lane + args->lanes; j < own[i].length; j += args->lanes) {
             int slot = slot_at(args, wide, lists[i] + j);
             sums[slot] = val_fma(own[i].factor, args->m.b.values[own[i].first + j], sums[slot]);
         }
+        if (lane < own[i].length)
+            sums[slots[i]] = val_fma(own[i].factor, values[i], sums[slots[i]]);
         group_barrier();
     }
 }
