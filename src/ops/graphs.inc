@@ -1,1 +1,2 @@
 /* OPERATION(name) for each operation. */
+OPERATION(lac_color_operation)

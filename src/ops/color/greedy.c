@@ -1,0 +1,78 @@
+/* The greedy methods. They are serial, so they run on the host whatever A's device. */
+#include "ops/color/color.h"
+#include "ops/color/greedy_kernels.h"
+
+/* `host` may be job->scratch itself. */
+static lac_status color_on(lac_arena *host, lac_color_job *job, bool reference)
+{
+    lac_stream *stream = job->scratch.stream;
+    lac_csr *graph = &job->graph;
+    if (job->distance == 2 || reference)
+        LAC_TRY(lac_symmetrise(&job->scratch, false, graph));
+    LAC_TRY(lac_graph_to_host(stream, host, graph));
+    greedy_args args = {
+        .graph = CSR_ARRAYS(graph),
+        .colors = lac_on_cpu(stream) ? job->colors : lac_take(host, graph->rows, sizeof(int32_t)),
+        .masks = lac_take_zeros(host, graph->rows, sizeof(uint64_t)),
+        .queue = lac_take(host, graph->rows, lac_index_size(graph->index)),
+        .total = &job->count,
+        .count = 1,
+        .rows = graph->rows,
+        .distance = job->distance,
+    };
+    LAC_TRY(host->status);
+    int variant = lac_variant(LAC_VALUE_AUTO, graph->index);
+    LAC_TRY(reference ? LAC_LAUNCH_WITH(host->stream, greedy_reference, variant, &args)
+                      : LAC_LAUNCH_WITH(host->stream, greedy_masks, variant, &args));
+    if (lac_on_cpu(stream))
+        return LAC_OK;
+    return lac_upload(stream, job->colors, args.colors, graph->rows, sizeof(int32_t));
+}
+
+static lac_status color_reference(lac_color_job *job)
+{
+    return color_on(&job->scratch, job, true);
+}
+
+static lac_status color_greedily(lac_color_job *job)
+{
+    if (lac_on_cpu(job->scratch.stream))
+        return color_on(&job->scratch, job, false);
+    lac_context *host = NULL;
+    LAC_TRY(lac_host_context(lac_context_of(job->scratch.stream), &host));
+    lac_arena memory = {.stream = host->stream};
+    lac_status status = color_on(&memory, job, false);
+    lac_arena_free(&memory);
+    lac_release(host);
+    return status;
+}
+
+static lac_status analyse_reference(lac_stream *stream, lac_plan *plan)
+{
+    return lac_color_analyse(stream, plan, color_reference);
+}
+
+static lac_status analyse_greedy(lac_stream *stream, lac_plan *plan)
+{
+    return lac_color_analyse(stream, plan, color_greedily);
+}
+
+const lac_method lac_color_reference = {
+    LAC_COLOR_METHOD,   .name = "reference",          .devices = LAC_ON_CPU,
+    .named_only = true, .analyse = analyse_reference,
+};
+
+/* One method with two places in the order of `auto`: first on the CPU, and last on a GPU. */
+const lac_method lac_color_greedy = {
+    LAC_COLOR_METHOD,
+    .name = "greedy",
+    .devices = LAC_ON_CPU,
+    .analyse = analyse_greedy,
+};
+
+const lac_method lac_color_greedy_on_host = {
+    LAC_COLOR_METHOD,
+    .name = "greedy",
+    .devices = LAC_ON_GPU,
+    .analyse = analyse_greedy,
+};
