@@ -26,28 +26,14 @@ static lac_status call_csrcolor(cusparseHandle_t handle, const lac_csr *graph, c
     return lac_cusparse_check(status);
 }
 
-/* csrcolor takes 32-bit indices only. */
-static lac_status narrow(lac_arena *scratch, lac_csr *graph)
-{
-    if (graph->index == LAC_I32)
-        return LAC_OK;
-    if (lac_max(graph->rows, graph->entries) >= INT32_MAX)
-        return lac_decline("cuSPARSE colours only graphs that 32-bit indices can count");
-    const lac_csr wide = *graph;
-    graph->index = LAC_I32;
-    graph->offsets = lac_take(scratch, wide.rows + 1, sizeof(int32_t));
-    graph->columns = lac_take(scratch, wide.entries, sizeof(int32_t));
-    LAC_TRY(scratch->status);
-    LAC_TRY(NARROW(scratch->stream, wide.offsets, graph->offsets, wide.rows + 1));
-    return NARROW(scratch->stream, wide.columns, graph->columns, wide.entries);
-}
-
 static lac_status color(lac_color_job *job)
 {
     cusparseHandle_t handle = NULL;
     LAC_TRY(lac_cusparse_handle(job->scratch.stream, &handle));
     LAC_TRY(lac_color_conflict_graph(job, true));
-    LAC_TRY(narrow(&job->scratch, &job->graph));
+    if (lac_max(job->graph.rows, job->graph.entries) >= INT32_MAX)
+        return lac_decline("cuSPARSE colours only graphs that 32-bit indices can count");
+    LAC_TRY(lac_narrow_graph(&job->scratch, &job->graph));
     const float *values = lac_take_zeros(&job->scratch, job->graph.entries, sizeof *values);
     int32_t *order = lac_take(&job->scratch, job->graph.rows, sizeof *order);
     LAC_TRY(job->scratch.status);
@@ -70,5 +56,6 @@ static lac_status analyse(lac_stream *stream, lac_plan *plan)
 }
 
 const lac_method lac_color_cusparse = {
-    LAC_COLOR_METHOD, .name = "cusparse", .devices = LAC_ON_CUDA, .named_only = true, .analyse = analyse,
+    LAC_COLOR_METHOD,   .name = "cusparse", .devices = LAC_ON_CUDA,
+    .named_only = true, .analyse = analyse,
 };

@@ -104,6 +104,22 @@ lac_status lac_square_graph(lac_arena *memory, lac_csr *graph)
     return status;
 }
 
+lac_status lac_narrow_graph(lac_arena *memory, lac_csr *graph)
+{
+    if (graph->index == LAC_I32)
+        return LAC_OK;
+    const lac_csr wide = *graph;
+    graph->index = LAC_I32;
+    graph->offsets = lac_take(memory, wide.rows + 1, sizeof(int32_t));
+    graph->columns = lac_take(memory, wide.entries, sizeof(int32_t));
+    LAC_TRY(memory->status);
+    int variant = lac_variant(LAC_VALUE_AUTO, wide.index);
+    lac_stream *stream = memory->stream;
+    LAC_TRY(
+        LAC_LAUNCH(stream, narrow_indices, variant, wide.offsets, graph->offsets, wide.rows + 1));
+    return LAC_LAUNCH(stream, narrow_indices, variant, wide.columns, graph->columns, wide.entries);
+}
+
 lac_status lac_count_paths(lac_arena *memory, const lac_csr *graph, double *paths)
 {
     float *sum = lac_take(memory, 1, sizeof *sum), result = 0;

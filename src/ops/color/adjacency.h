@@ -16,6 +16,9 @@ lac_status lac_symmetrise(lac_arena *memory, bool sorted, lac_csr *graph);
 /* From a sorted, symmetric graph to the one that joins vertices one or two edges apart. */
 lac_status lac_square_graph(lac_arena *memory, lac_csr *graph);
 
+/* To 32-bit indices, which must suffice. */
+lac_status lac_narrow_graph(lac_arena *memory, lac_csr *graph);
+
 /* About how many paths of two edges a symmetric graph has: the work of squaring it. */
 lac_status lac_count_paths(lac_arena *memory, const lac_csr *graph, double *paths);
 

@@ -73,6 +73,12 @@ INLINE void mirror_fill(const mirror_args *a, int64_t item)
 }
 MAP_KERNEL(mirror_fill)
 
+INLINE void narrow_indices(const narrow_indices_args *a, int64_t i)
+{
+    a->to[i] = (int32_t)a->from[i];
+}
+MAP_KERNEL(narrow_indices)
+
 INLINE bool count_paths_begin(count_paths_args *a)
 {
     (void)a;

@@ -17,6 +17,13 @@ KERNEL_BY_INDEX(mirror_lengths);
 KERNEL_BY_INDEX(mirror_fill);
 
 typedef struct {
+    GLOBAL const idx_t *from;
+    GLOBAL int32_t *to;
+    int64_t count;
+} narrow_indices_args;
+KERNEL_BY_INDEX(narrow_indices);
+
+typedef struct {
     GLOBAL const idx_t *offsets;
     GLOBAL real_t *paths;
     int64_t count;

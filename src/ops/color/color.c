@@ -73,8 +73,8 @@ static lac_status create_plan(const lac_matrix *a, const lac_color_options *opti
                            .matrices = {a},
                            .settings = &distance,
                            .settings_size = sizeof distance};
-    return lac_plan_create(&problem, &(lac_plan_options){.method = options ? options->method : NULL},
-                           plan);
+    return lac_plan_create(&problem,
+                           &(lac_plan_options){.method = options ? options->method : NULL}, plan);
 }
 
 static lac_status execute(lac_plan *plan, lac_coloring **coloring)

@@ -76,8 +76,8 @@ INLINE void rounds_start(const rounds_args *a, int64_t row)
     if (a->seeded && a->colors[row] >= 0 && a->colors[row] < min64(a->rows, MOST_COLORS))
         color = (uint32_t)a->colors[row];
     else if (a->speculate)
-        color = luck_of((idx_t)row, 1) %
-                (uint32_t)min64(1 + degree / RIVALS_PER_CHOICE, FIRST_CHOICES);
+        color =
+            luck_of((idx_t)row, 1) % (uint32_t)min64(1 + degree / RIVALS_PER_CHOICE, FIRST_CHOICES);
     a->after[row] = with_color(rank << 1, color);
     if (degree > a->longest)
         a->long_rows[idx_atomic_add(&a->progress[PROGRESS_LONG_ROWS], 1)] = (idx_t)row;

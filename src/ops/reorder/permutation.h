@@ -13,8 +13,7 @@ struct lac_permutation {
 
 /* The caller writes `order`, and passes the outcome to lac_permutation_finish. That completes the
  * permutation and hands it to *result, or else frees it. */
-lac_status lac_permutation_allocate(lac_context *context, int64_t size,
-                                    lac_permutation **result);
+lac_status lac_permutation_allocate(lac_context *context, int64_t size, lac_permutation **result);
 lac_status lac_permutation_finish(lac_status status, lac_permutation *permutation,
                                   lac_permutation **result);
 

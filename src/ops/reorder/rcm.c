@@ -19,8 +19,8 @@ static int64_t degree(const lac_host_graph *graph, int64_t vertex)
 static int by_degree(const void *first, const void *second, void *graph)
 {
     int64_t a = *(const int64_t *)first, b = *(const int64_t *)second;
-    int64_t difference = degree(graph, a) != degree(graph, b) ? degree(graph, a) - degree(graph, b)
-                                                              : a - b;
+    int64_t difference =
+        degree(graph, a) != degree(graph, b) ? degree(graph, a) - degree(graph, b) : a - b;
     return (difference > 0) - (difference < 0);
 }
 

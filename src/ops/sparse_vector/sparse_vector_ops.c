@@ -28,9 +28,9 @@ static lac_status check_and_choose(const lac_sparse_vector *x, const lac_dense *
 {
     LAC_TRY(lac_check_computable(x->desc.type));
     LAC_TRY(lac_check_vector(lac_context_of(x), y, "y", x->desc.type, x->desc.size));
-    lac_dense values = {.desc = {x->desc.entries, 1, x->desc.type, .leading = x->desc.entries,
-                                 .batch = 1},
-                        .values = x->desc.values};
+    lac_dense values = {
+        .desc = {x->desc.entries, 1, x->desc.type, .leading = x->desc.entries, .batch = 1},
+        .values = x->desc.values};
     LAC_TRY(lac_check_apart(&values, y));
     *method = &lac_sparse_vector_portable;
     if (!name || strcmp(name, "auto") == 0)
@@ -41,8 +41,8 @@ static lac_status check_and_choose(const lac_sparse_vector *x, const lac_dense *
 static lac_status run(lac_stream *stream, const lac_task *task)
 {
     const lac_sparse_vector *x = task->operands[0];
-    lac_sparse_args args = {task->action, &x->desc, task->operands[1], task->alpha, task->beta,
-                            NULL};
+    lac_sparse_args args = {task->action, &x->desc,   task->operands[1],
+                            task->alpha,  task->beta, NULL};
     return task->method->execute(stream, NULL, &args);
 }
 
@@ -57,8 +57,8 @@ static lac_status update(int action, lac_scalar alpha, const lac_sparse_vector *
         .operands = {x, y},
         .alpha = alpha,
         .beta = beta,
-        .bytes = desc->entries *
-                 (int64_t)(2 * lac_value_size(desc->type) + lac_index_size(desc->index)),
+        .bytes =
+            desc->entries * (int64_t)(2 * lac_value_size(desc->type) + lac_index_size(desc->index)),
     };
     LAC_TRY(check_and_choose(x, y, method, &task.method));
     bool rotates = action == PAIR_ROTATE;
