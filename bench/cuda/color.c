@@ -1,5 +1,4 @@
 /* cusparseScsrcolor, on the whole graph. It reads only the pattern. */
-#define DISABLE_CUSPARSE_DEPRECATED
 #include "cuda/peer.h"
 
 #if CUSPARSE_VER_MAJOR <= 12
