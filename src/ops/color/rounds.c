@@ -7,7 +7,7 @@ enum {
     ENTRIES_PER_LANE = 8,
     MOST_ENTRIES_PER_LANE = 32,
     THREADS_PER_UNIT = 1024, /* that keep a multiprocessor busy */
-    FIRST_BATCH = 10,        /* rounds before the host asks whether a GPU is done */
+    FIRST_BATCH = 12,        /* rounds before the host asks whether a GPU is done */
     LATER_BATCH = 4,
 };
 

@@ -14,7 +14,7 @@
 
 #include "ops/color/scramble.h"
 
-enum { WINDOW = 64, RIVALS_PER_CHOICE = 6, FIRST_CHOICES = 8, BATCH = 4 };
+enum { WINDOW = 64, RIVALS_PER_CHOICE = 12, FIRST_CHOICES = 8, BATCH = 4 };
 
 /* What a row learns from its neighbours. The sets are of the colours in its window. */
 typedef struct {
