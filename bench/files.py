@@ -16,11 +16,13 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 ORDERS = ("sorted", "by-column", "shuffled")
 ENTRIES_PER_ROW = 16
 BYTES_PER_LINE = 33
+
+Result = TypeVar("Result")
 
 
 class Run(NamedTuple):
@@ -58,7 +60,7 @@ def run_scipy(path: Path, output: Path, threads: int) -> Run:
     return Run(read - start, time.perf_counter() - read)
 
 
-def in_child(function: Callable[..., Any], *arguments: object) -> Any:
+def in_child(function: Callable[..., Result], *arguments: object) -> Result:
     """A child inherits its parent's peak memory, so this process must stay small."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
         return pool.submit(function, *arguments).result()

@@ -168,8 +168,8 @@ static lac_statistics count_csr(const lac_context *context, const lac_csr *csr)
     tally parts[PARTS], sum = nothing;
     int64_t share = lac_ceil_div(csr->rows, PARTS);
     double rows = (double)lac_max(csr->rows, 1);
-    int threads = lac_threads_for(context, csr->rows + csr->entries, GRAIN);
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
+#pragma omp parallel for schedule(dynamic) \
+    num_threads(lac_threads_for(context, csr->rows + csr->entries, GRAIN))
     for (int part = 0; part < PARTS; part++) {
         tally mine = nothing;
         for (int64_t row = part * share; row < lac_min((part + 1) * share, csr->rows); row++)

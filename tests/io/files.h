@@ -2,9 +2,9 @@
 #ifndef LAC_TESTS_IO_FILES_H
 #define LAC_TESTS_IO_FILES_H
 
+#include "support/command.h"
 #include "support/sample.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,38 +13,10 @@
 #define BANNER "%%MatrixMarket matrix "
 #define GENERAL BANNER "coordinate real general\n"
 
-static char scratch_folder[256];
-
-/* Returns how many files there were. */
-static inline int scratch_clear(void)
-{
-    int count = 0;
-    DIR *folder = opendir(scratch_folder);
-    for (struct dirent *file; folder && (file = readdir(folder));)
-        count += unlinkat(dirfd(folder), file->d_name, 0) == 0;
-    if (folder)
-        closedir(folder);
-    return count;
-}
-
-static inline void scratch_remove(void)
-{
-    scratch_clear();
-    rmdir(scratch_folder);
-}
-
-/* A path in a folder that is removed at exit. */
+/* A path in a folder that is new for each test. */
 static inline const char *scratch(const char *name)
 {
-    if (!*scratch_folder) {
-        const char *root = getenv("TMPDIR");
-        snprintf(scratch_folder, sizeof scratch_folder, "%s/lacuna-XXXXXX", root ? root : "/tmp");
-        EXPECT(mkdtemp(scratch_folder), "cannot make %s", scratch_folder);
-        atexit(scratch_remove);
-    }
-    char *path = test_alloc(512, 1);
-    snprintf(path, 512, "%s/%s", scratch_folder, name);
-    return path;
+    return test_command_path(name);
 }
 
 static inline const char *file_of_bytes(const char *name, const void *bytes, size_t size)

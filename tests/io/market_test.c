@@ -230,8 +230,8 @@ TEST(a_long_file_reports_its_first_fault)
         expect_refusal(file_of(text), NULL, LAC_ERROR_INPUT, "line 100001:");
     }
     char *long_line = memset(test_alloc(300000, 1), ' ', 299999);
-    expect_refusal(file_of(memcpy(long_line, "1\n2\n3", 5)), NULL, LAC_ERROR_INPUT,
-                   "line 3: the line is longer");
+    long_line[sprintf(long_line, "1\n2\n3")] = ' ';
+    expect_refusal(file_of(long_line), NULL, LAC_ERROR_INPUT, "line 3: the line is longer");
 }
 
 static lac_status read_symmetric(lac_context *context)

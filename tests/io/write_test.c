@@ -1,6 +1,7 @@
 #include "core/util.h"
 #include "io/files.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <float.h>
 #include <math.h>
@@ -125,6 +126,18 @@ DEVICE_TEST(dense_matrices_are_written_down_their_columns)
     OK(lac_integers_write(test_context, (int64_t[]){0, 100000000, INT64_MIN}, 3, scratch("x.mtx")));
     ck_assert_str_eq(bytes_of_file(scratch("x.mtx"), NULL),
                      BANNER "array integer general\n3 1\n0\n100000000\n-9223372036854775808\n");
+}
+
+/* Returns how many files there were. */
+static int scratch_clear(void)
+{
+    int count = 0;
+    DIR *folder = opendir(scratch(""));
+    EXPECT(folder, "cannot list the folder");
+    for (struct dirent *file; (file = readdir(folder));)
+        count += unlinkat(dirfd(folder), file->d_name, 0) == 0;
+    closedir(folder);
+    return count;
 }
 
 TEST(a_failed_write_leaves_the_old_file_and_nothing_else)

@@ -26,9 +26,8 @@ typedef struct {
 
 static lac_status allocate_worker(const entry_job *job, worker *self)
 {
-    /* A number and the blank after it take two bytes. */
-    int words = job->indices + lac_numbers_in(job->contents->field);
-    int64_t bytes = job->source->capacity + 1, most = bytes / 2 / words;
+    int64_t bytes = job->source->capacity + 1;
+    int64_t most = lac_most_entries(bytes, job->indices, job->contents->field);
     lac_host_triplets *t = &self->batch.contents.entries;
     self->batch = (lac_batch){*job->contents, job->indices, 0};
     self->buffer = lac_host_alloc(job->context, bytes + 2 * LAC_TEXT_PADDING, 1);

@@ -16,6 +16,12 @@ static inline int lac_numbers_in(lac_field field)
     return field == LAC_PATTERN_FIELD ? 0 : field == LAC_COMPLEX_FIELD ? 2 : 1;
 }
 
+/* A number and the blank after it take two bytes. The last line end may be missing. */
+static inline int64_t lac_most_entries(int64_t bytes, int indices, lac_field field)
+{
+    return (bytes + 1) / 2 / lac_max(1, indices + lac_numbers_in(field));
+}
+
 /* Parses fetched lines (see source.h) that have LAC_TEXT_PADDING bytes before them too. An entry
  * beyond the first `most` is a fault. */
 lac_status lac_parse_lines(lac_text text, int64_t most, lac_batch *batch);

@@ -118,11 +118,9 @@ lac_status lac_parse_market(lac_reading *reading, lac_source *source, lac_conten
     while (!lac_split(line, NULL, 0));
     LAC_TRY(lac_at_line(parse_sizes(line, vector, contents), source->line));
 
-    /* A number and the blank after it take two bytes. */
     int indices = contents->dense ? 0 : 2 - vector;
-    int64_t bytes = lac_source_remaining(source), room = -1;
-    if (bytes >= 0)
-        room = (bytes + 1) / 2 / (indices + lac_numbers_in(contents->field));
+    int64_t bytes = lac_source_remaining(source);
+    int64_t room = bytes < 0 ? -1 : lac_most_entries(bytes, indices, contents->field);
     LAC_TRY(lac_at_line(lac_contents_allocate(reading, contents, room), source->line));
     return lac_parse_entries(reading, source, indices, contents);
 }
