@@ -201,3 +201,39 @@ DEVICE_TEST(a_kernel_reports_its_limits_and_gets_shared_memory)
     lac_kernel_free(mirror);
     lac_dense_free(x);
 }
+
+static void scale_on_host(void *const *args, const int64_t items[3])
+{
+    for (int64_t i = 0; i < items[0]; i++)
+        ((double *)args[1])[i] = (double)(1 + i % 50) * *(double *)args[2] * ((double *)args[0])[i];
+}
+
+DEVICE_TEST(a_solver_takes_a_kernel_and_sees_its_new_arguments)
+{
+    lac_kernel *scale = NULL;
+    if (on("cpu"))
+        OK(lac_kernel_from_function(test_context, scale_on_host, &scale));
+    else
+        scale = take_kernel(
+            program_of(
+                "LAC_KERNEL void scale(LAC_GLOBAL double *x, LAC_GLOBAL double *y, double f)"
+                "{ if (LAC_ITEM < 1001) y[LAC_ITEM] = (1 + LAC_ITEM % 50) * f * x[LAC_ITEM]; }"),
+            "scale");
+    lac_kernel_params params = {.kernel = scale, .items = {N}};
+    lac_operator a = {
+        N, N, LAC_F64, {.apply = lac_kernel_apply, .user = &params}, .hermitian = true};
+    lac_solver *solver = NULL;
+    lac_dense *b = filled(test_context, N, 1), *x = filled(test_context, N, 0);
+    OK(lac_solver_create_for(test_context, &a, &(lac_solve_options){.solver = "cg"}, &solver));
+    for (int factor = 1; factor <= 3; factor++) {
+        params.args[0] = lac_arg_f64(factor);
+        OK(lac_solver_solve(solver, b, x, NULL));
+        const double *got = fetch(x);
+        for (int i = 0; i < N; i++)
+            ck_assert_double_eq_tol(got[i] * factor * (1 + i % 50), 1, 1e-6);
+    }
+    lac_solver_free(solver);
+    lac_kernel_free(scale);
+    lac_dense_free(b);
+    lac_dense_free(x);
+}
