@@ -58,19 +58,6 @@ cusparseIndexType_t peer_index(lac_index_type index)
     return index == LAC_I64 ? CUSPARSE_INDEX_64I : CUSPARSE_INDEX_32I;
 }
 
-const void *peer_one(lac_value_type type)
-{
-    static const cuFloatComplex narrow = {1, 0};
-    static const cuDoubleComplex wide = {1, 0};
-    return type == LAC_F32 || type == LAC_C64 ? (const void *)&narrow : &wide;
-}
-
-const void *peer_zero(void)
-{
-    static const cuDoubleComplex zero = {0, 0};
-    return &zero;
-}
-
 lac_status peer_matrix(const lac_matrix *matrix, cusparseSpMatDescr_t *descriptor)
 {
     lac_matrix_desc a = lac_matrix_describe(matrix);

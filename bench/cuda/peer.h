@@ -4,6 +4,7 @@
 #define LAC_BENCH_CUDA_PEER_H
 
 #include "cli/bench/runner.h"
+#include "common/scalars.h"
 
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
@@ -29,10 +30,6 @@ lac_status peer_alloc(bench_entrant *entrant, size_t bytes, void **block);
 
 cudaDataType peer_type(lac_value_type type);
 cusparseIndexType_t peer_index(lac_index_type index);
-
-/* Host scalars of a type. */
-const void *peer_one(lac_value_type type);
-const void *peer_zero(void);
 
 /* Descriptors of a CSR, SELL or BSR matrix, of a vector and of a dense matrix. */
 lac_status peer_matrix(const lac_matrix *matrix, cusparseSpMatDescr_t *descriptor);

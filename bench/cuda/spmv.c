@@ -54,9 +54,8 @@ static lac_status prepare_copy(bench_entrant *e)
     const bench_case *a = e->subject;
     lac_convert_options options = {
         .format = (lac_format)e->runner->parameter, .op = e->op, .block_size = a->block_size};
-    bool blocks = a->block_size > 1 && a->rows % a->block_size == 0 && a->cols % a->block_size == 0;
     if (e->in_place || (options.format == LAC_CSR && e->op == LAC_PLAIN) ||
-        (options.format == LAC_BSR && !blocks))
+        (options.format == LAC_BSR && a->block_size == 1))
         return LAC_ERROR_UNAVAILABLE;
     if (options.format != LAC_CSR) {
         CLI_TRY(lac_matrix_bytes_as(e->a, &options, &e->bytes));

@@ -18,7 +18,7 @@ typedef struct {
     int64_t rows, cols, entries;
     lac_value_type type;
     lac_index_type index;
-    int64_t block_size; /* of its dense blocks; 1 if none are known */
+    int64_t block_size; /* of its dense blocks, dividing its sides; 1 if none are known */
     bool constant;      /* it has no more than a few distinct values */
     bool symmetric;     /* or Hermitian */
     bool full_diagonal; /* square, with no zero on the diagonal */

@@ -157,7 +157,8 @@ static lac_status read_case(const tour *t, const char *path, bench_matrix *matri
     CLI_TRY(lac_matrix_statistics(matrix->on_host, &facts));
     lac_matrix_desc a = lac_matrix_describe(matrix->on_host);
     bench_case *subject = &matrix->subject;
-    subject->block_size = t->job->block_size ? t->job->block_size : 1;
+    int64_t block = t->job->block_size;
+    subject->block_size = block && a.rows % block == 0 && a.cols % block == 0 ? block : 1;
     subject->constant = facts.all_ones;
     subject->symmetric = facts.hermitian;
     subject->full_diagonal = a.rows == a.cols && facts.nonzero_diagonal == a.rows;
