@@ -1,1 +1,2 @@
-lacuna_layer(solvers USES ops)
+lacuna_layer(solvers USES ops EXCEPT ^suitesparse/)
+add_subdirectory(suitesparse)

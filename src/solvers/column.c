@@ -156,6 +156,8 @@ static lac_status attempt_all(lac_job *job)
         if (solver->krylov_named)
             return LAC_OK;
         lac_note_attempt(job, endings[job->ending]);
+        solver->choice.indefinite |= job->ending == LAC_INDEFINITE;
+        solver->choice.singular |= job->ending == LAC_SINGULAR;
         lac_solver_drop(job->stream, solver);
         if (job->ending == LAC_INCONSISTENT) {
             lac_solver_forget(job->stream, solver);

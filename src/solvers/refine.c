@@ -130,7 +130,7 @@ static bool is_too_slow(const refinement *run)
     int64_t patience = solver->attempt.patience, done = run->iterations;
     if (solver->stale)
         return done > solver->fresh_iterations * 3 / 2 + 5;
-    if (!patience || done < FIRST_VERDICT || done < patience / 4 || run->best <= run->wanted)
+    if (!patience || done < FIRST_VERDICT || done < patience / 8 || run->best <= run->wanted)
         return false;
     double needed = log(run->first / run->wanted), gained = log(run->first / run->best);
     /* What is spent is spent: only the iterations still to come count, but not for ever. */

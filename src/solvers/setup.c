@@ -29,7 +29,7 @@ void lac_solver_forget(lac_stream *stream, lac_solver *solver)
     lac_solver_drop(stream, solver);
     lac_direct_free(&solver->direct);
     solver->inspected = solver->stale = false;
-    solver->next_rule = 0;
+    solver->choice = (lac_choice){0};
 }
 
 static lac_status set_up_krylov(lac_stream *stream, lac_solver *solver)
@@ -85,8 +85,9 @@ static lac_status prepare(lac_job *job)
         if (status && !may_move_on(solver, status))
             return status;
         if (status) {
-            snprintf(job->obstacle, sizeof job->obstacle, "%s", lac_last_error());
-            lac_note_attempt(job, job->obstacle);
+            lac_note_attempt(job, lac_last_error());
+            solver->choice.singular |=
+                !solver->attempt.method && solver->attempt.factorisation != LAC_CHOLESKY;
             lac_solver_drop(job->stream, solver);
         }
     }
@@ -121,6 +122,9 @@ static lac_status catch_up(lac_job *job)
     lac_solver *solver = job->solver;
     lac_change change = LAC_UNCHANGED;
     LAC_TRY(lac_system_update(job->stream, &solver->a, &change));
+    if (!solver->a.matrix ||
+        solver->options.own_precond.apply) /* a kernel's arguments may be new */
+        lac_replay_free(job->stream, &solver->krylov.replay);
     if (change == LAC_NEW_PATTERN || (change && !solver->ready))
         lac_solver_forget(job->stream, solver);
     if (!change || !solver->ready)

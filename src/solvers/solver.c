@@ -84,7 +84,7 @@ static lac_status solve(lac_solver *solver, const lac_dense *b, lac_dense *x,
     report = report ? report : &unwanted;
     clear_report(report);
     LAC_TRY(check_operands(&solver->a, b, x));
-    const lac_job blank = {.solver = solver, .stream = lac_stream_of(solver), .report = report};
+    const lac_job blank = {solver, lac_stream_of(solver), report, .columns = b->desc.cols};
     lac_job job = blank;
     LAC_TRY(lac_solver_catch_up(&job));
 
@@ -137,7 +137,7 @@ static lac_status make_ready(lac_job *job)
     if (job->solver->ready)
         return LAC_OK;
     lac_solver_forget(job->stream, job->solver);
-    return lac_fail(LAC_ERROR_NOT_CONVERGED, "no solver can be set up: %s", job->obstacle);
+    return lac_fail(LAC_ERROR_NOT_CONVERGED, "no solver can be set up: %s", job->report->tried);
 }
 
 static lac_status update(lac_solver *solver)

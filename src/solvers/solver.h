@@ -17,6 +17,14 @@ typedef struct {
     double accuracy;  /* wanted of lac_quality's `error`; 0 if the residual is enough */
 } lac_attempt;
 
+/* How far the choice has come, and what failed attempts have shown. */
+typedef struct {
+    int next_rule;
+    bool proposed;
+    bool indefinite, singular;
+    bool too_large; /* for a factorisation */
+} lac_choice;
+
 /* Unless a Krylov method is named, `error` may be this many times rtol at the most. */
 enum { LAC_ERROR_PER_RTOL = 100 };
 
@@ -30,8 +38,8 @@ struct lac_solver {
     bool default_rtol;
 
     bool inspected;
-    int next_rule; /* choose.c's */
-    bool ready;    /* `attempt` is set up */
+    lac_choice choice;
+    bool ready; /* `attempt` is set up */
     lac_attempt attempt;
     lac_precond precond;
     lac_krylov krylov;
@@ -61,7 +69,7 @@ typedef struct {
     lac_solver *solver;
     lac_stream *stream;
     lac_solve_report *report;
-    int64_t column;
+    int64_t column, columns;
     double b_norm;
     lac_quality quality; /* of solver->x, whose residual is solver->r */
     bool zero;           /* x is zero */

@@ -13,14 +13,14 @@ static const lac_symbol symbols[] = {{NAME_OF(LAC_DIRECT_TABLE), &table}};
 static lac_library module = {.file = "liblacuna_direct.so", .symbols = symbols, .count = 1};
 
 /* Equilibration leaves alone the side whose scaling would change which solution is the least. LU
- * scales the columns by itself, and Cholesky is blind to scaling. */
-typedef enum { UNSCALED, BY_ROWS, BY_COLUMNS } scaling;
+ * scales the columns by itself, and Cholesky only needs a negative definite A negated. */
+typedef enum { BY_SIGN, BY_ROWS, BY_COLUMNS } scaling;
 
 static const struct {
     const char *name, *library;
     scaling scaling;
 } kinds[] = {
-    [LAC_CHOLESKY] = {"cholesky", "cholmod", UNSCALED},
+    [LAC_CHOLESKY] = {"cholesky", "cholmod", BY_SIGN},
     [LAC_LU_SPARSE] = {"lu", "klu", BY_ROWS},
     [LAC_LU_FRONTAL] = {"lu", "umfpack", BY_ROWS},
     [LAC_QR] = {"qr", "spqr", BY_COLUMNS},
@@ -110,6 +110,12 @@ static void equilibrate(const lac_host_csr *a, scaling side, double *scales)
             a->values[k] *= scales[side == BY_ROWS ? row : a->columns[k >> a->is_complex]];
 }
 
+static void negate(double *values, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        values[i] = -values[i];
+}
+
 static lac_status fetch_values(lac_stream *stream, lac_direct *direct, const lac_system *a,
                                lac_factorisation kind)
 {
@@ -118,7 +124,10 @@ static lac_status fetch_values(lac_stream *stream, lac_direct *direct, const lac
     LAC_TRY(lac_download(stream, direct->snapshot, csr->values, csr->entries, size));
     memcpy(direct->a.values, direct->snapshot, (size_t)csr->entries * size);
     widen_values(a, direct->a.values, csr->entries);
-    if (kinds[kind].scaling != UNSCALED)
+    direct->negated = kinds[kind].scaling == BY_SIGN && a->traits.diagonal_sign < 0;
+    if (direct->negated)
+        negate(direct->a.values, csr->entries * parts_of(a));
+    if (kinds[kind].scaling != BY_SIGN)
         equilibrate(&direct->a, kinds[kind].scaling, direct->scales);
     return LAC_OK;
 }
@@ -139,9 +148,10 @@ static lac_status status_of(lac_factor_status status, lac_factorisation kind)
 }
 
 static lac_status analyse(lac_stream *stream, lac_direct *direct, const lac_system *a,
-                          lac_factorisation kind)
+                          lac_factorisation kind, bool thorough)
 {
     const lac_factoriser *factoriser = table->factorisers[kind];
+    lac_direct_drop(direct, kind);
     if (!direct->context)
         LAC_TRY(fetch_pattern(stream, direct, a));
     LAC_TRY(fetch_values(stream, direct, a, kind));
@@ -149,21 +159,29 @@ static lac_status analyse(lac_stream *stream, lac_direct *direct, const lac_syst
     if (!state)
         return LAC_ERROR_MEMORY;
     memset(state, 0, factoriser->state_size);
-    return status_of(factoriser->analyse(state, &direct->a, &direct->forecasts[kind]), kind);
+    return status_of(factoriser->analyse(state, &direct->a, thorough, &direct->forecasts[kind]),
+                     kind);
 }
 
 lac_status lac_direct_analyse(lac_stream *stream, lac_direct *direct, const lac_system *a,
-                              lac_factorisation kind, lac_forecast *forecast)
+                              lac_factorisation kind, bool thorough, lac_forecast *forecast)
 {
     if (lac_library_load(&module))
         return lac_fail(LAC_ERROR_UNAVAILABLE,
                         "direct solves need Lacuna's SuiteSparse module, which is missing (%s)",
                         lac_last_error());
-    lac_status status = direct->states[kind] ? LAC_OK : analyse(stream, direct, a, kind);
+    lac_status status =
+        direct->states[kind] && !thorough ? LAC_OK : analyse(stream, direct, a, kind, thorough);
     *forecast = direct->forecasts[kind];
     if (status)
         lac_direct_free(direct);
     return status;
+}
+
+bool lac_direct_fits(const lac_forecast *forecast)
+{
+    enum { TRIFLE = 16 << 20 }; /* bytes that are not worth asking the system about */
+    return forecast->bytes < TRIFLE || forecast->bytes < (double)lac_host_memory_available();
 }
 
 lac_status lac_direct_factor(lac_stream *stream, lac_direct *direct, const lac_system *a,
@@ -203,6 +221,8 @@ lac_status lac_direct_solve(lac_stream *stream, lac_direct *direct, const lac_sy
 {
     LAC_TRY(lac_download(stream, direct->b, b, a->rows, lac_value_size(a->type)));
     widen_values(a, direct->b, a->rows);
+    if (direct->negated)
+        negate(direct->b, a->rows * parts_of(a));
     if (kinds[kind].scaling == BY_ROWS)
         scale(direct, direct->b, a->rows);
     LAC_TRY(status_of(

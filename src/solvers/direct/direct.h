@@ -12,6 +12,7 @@ typedef struct {
     lac_host_csr a; /* equilibrated for the latest factorisation */
     void *snapshot; /* A's values as they were then */
     double *scales; /* of the rows or the columns of `a` */
+    bool negated;
     double *b, *x;
     void *states[LAC_FACTORISATIONS];
     lac_forecast forecasts[LAC_FACTORISATIONS];
@@ -21,9 +22,13 @@ typedef struct {
 const char *lac_factorisation_name(lac_factorisation kind);
 const char *lac_factorisation_library(lac_factorisation kind);
 
-/* Orders A and predicts the cost. LAC_ERROR_UNAVAILABLE names a module that is missing. */
+/* Orders A and predicts the cost, unless an analysis is at hand and this one is not thorough.
+ * LAC_ERROR_UNAVAILABLE names a module that is missing. */
 lac_status lac_direct_analyse(lac_stream *stream, lac_direct *direct, const lac_system *a,
-                              lac_factorisation kind, lac_forecast *forecast);
+                              lac_factorisation kind, bool thorough, lac_forecast *forecast);
+
+/* Whether the host has the memory for a factorisation. */
+bool lac_direct_fits(const lac_forecast *forecast);
 
 /* Factors the current values, once analysed. A failure, such as LAC_ERROR_ZERO_PIVOT, drops the
  * analysis. */

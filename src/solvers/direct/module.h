@@ -44,7 +44,9 @@ typedef struct {
 /* `state` starts as `state_size` zero bytes. Between calls, only A's values may change. */
 typedef struct {
     size_t state_size;
-    lac_factor_status (*analyse)(void *state, const lac_host_csr *a, lac_forecast *forecast);
+    /* A thorough analysis also tries nested dissection, where the library can. */
+    lac_factor_status (*analyse)(void *state, const lac_host_csr *a, bool thorough,
+                                 lac_forecast *forecast);
     lac_factor_status (*factor)(void *state, const lac_host_csr *a);
     /* b may be overwritten. */
     lac_factor_status (*solve)(void *state, const lac_host_csr *a, double *b, double *x);

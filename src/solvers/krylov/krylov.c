@@ -2,6 +2,7 @@
 #include "solvers/krylov/krylov.h"
 
 #include "core/call.h"
+#include "lacuna/kernel.h"
 
 #include <math.h>
 
@@ -51,10 +52,17 @@ static lac_status queue_graph_steps(lac_stream *stream, void *krylov)
     return LAC_OK;
 }
 
+/* A graph would skip whatever a callback does on the host. */
+static bool is_replayable(const lac_callback *callback)
+{
+    return !callback->apply || callback->apply == lac_kernel_apply;
+}
+
 static lac_status queue_steps(lac_stream *stream, lac_krylov *k, int64_t count)
 {
-    /* A callback runs on the host, so a graph would skip it. */
-    bool replay = k->a->matrix && k->m->kind != &lac_own_precond;
+    bool replay = is_replayable(&k->a->callbacks.product) &&
+                  is_replayable(&k->a->callbacks.adjoint) &&
+                  is_replayable(&k->m->options->own_precond);
     int64_t span = graph_steps(k), period = k->method->restarts ? span : 2;
     for (int64_t step = k->iterations, end = step + count; step < end;) {
         bool whole =
