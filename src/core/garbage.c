@@ -10,10 +10,12 @@ struct lac_garbage {
 
 static bool any_captured(const lac_context *context)
 {
+    if (context->capturing)
+        return true;
     for (const lac_stream *stream = &context->own_stream; stream; stream = stream->next)
         if (stream->open && lac_captured_by_caller(stream))
             return true;
-    return context->capturing;
+    return false;
 }
 
 /* Only the janitor waits for the others, so freeing never ties two of the caller's streams. */

@@ -10,10 +10,10 @@
 
 /* A context whose own stream is `native`, unless that is NULL. `options` may be NULL. */
 lac_status lac_context_open(const lac_driver *driver, int ordinal, void *native,
-                            const lac_context_options *options, lac_context **context);
+                            const lac_context_options *options, lac_context **result);
 
 /* A new stream. If `adopted`, it is the caller's `native`. */
-lac_status lac_stream_open(lac_context *context, bool adopted, void *native, lac_stream **stream);
+lac_status lac_stream_open(lac_context *context, bool adopted, void *native, lac_stream **result);
 
 /* Waits for all streams but the context's own, and frees them and the garbage. */
 void lac_streams_close(lac_context *context);

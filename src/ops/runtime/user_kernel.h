@@ -40,7 +40,7 @@ typedef struct {
 
 /* Checks the launch, which must be of `context`. */
 lac_status lac_kernel_job_create(lac_context *context, const lac_kernel_params *params,
-                                 lac_kernel_job **job);
+                                 lac_kernel_job **result);
 
 /* The job as a launch, or NULL if it is something else. */
 const lac_kernel_job *lac_as_kernel_job(const lac_job *job);
