@@ -62,29 +62,54 @@ static lac_status precondition(krylov *k, const void *r, void *z)
     return z == r ? LAC_OK : k->steps->jacobi(k, r, z);
 }
 
+/* x = 0, and r = b. */
+static lac_status start(const bench_entrant *e, krylov *k)
+{
+    CLI_TRY(k->steps->copy(k, NULL, lac_dense_values(e->y)));
+    return k->steps->copy(k, lac_dense_values(e->x), k->vectors[0]);
+}
+
+static lac_status cg_iteration(krylov *k, void *x, int64_t i)
+{
+    const krylov_steps *step = k->steps;
+    void *r = k->vectors[0], *p = k->vectors[1], *q = k->vectors[2];
+    void *z = k->preconditioned ? k->vectors[3] : r;
+    int rho = i % 2 ? RHO : OTHER_RHO, last_rho = i % 2 ? OTHER_RHO : RHO;
+    CLI_TRY(precondition(k, r, z));
+    CLI_TRY(step->dot(k, r, z, rho));
+    if (i > 0)
+        CLI_TRY(step->quotient(k, BETA, rho, last_rho, ONE, ONE));
+    CLI_TRY(i > 0 ? step->xpay(k, BETA, z, p) : step->copy(k, z, p));
+    CLI_TRY(step->multiply(k, p, q));
+    CLI_TRY(step->dot(k, p, q, BOTTOM));
+    CLI_TRY(step->quotient(k, ALPHA, rho, BOTTOM, ONE, ONE));
+    CLI_TRY(step->axpy(k, ALPHA, p, x));
+    return step->axpy(k, MINUS_ALPHA, q, r);
+}
+
 lac_status krylov_cg(bench_entrant *e)
 {
-    krylov *k = e->state;
-    const krylov_steps *step = k->steps;
-    void *x = lac_dense_values(e->y), *r = k->vectors[0], *p = k->vectors[1], *q = k->vectors[2];
-    void *z = k->preconditioned ? k->vectors[3] : r;
     e->steps = bench_iterations(e);
-    CLI_TRY(step->copy(k, NULL, x));
-    CLI_TRY(step->copy(k, lac_dense_values(e->x), r));
-    for (int64_t i = 0; i < e->steps; i++) {
-        int rho = i % 2 ? RHO : OTHER_RHO, last_rho = i % 2 ? OTHER_RHO : RHO;
-        CLI_TRY(precondition(k, r, z));
-        CLI_TRY(step->dot(k, r, z, rho));
-        if (i > 0)
-            CLI_TRY(step->quotient(k, BETA, rho, last_rho, ONE, ONE));
-        CLI_TRY(i > 0 ? step->xpay(k, BETA, z, p) : step->copy(k, z, p));
-        CLI_TRY(step->multiply(k, p, q));
-        CLI_TRY(step->dot(k, p, q, BOTTOM));
-        CLI_TRY(step->quotient(k, ALPHA, rho, BOTTOM, ONE, ONE));
-        CLI_TRY(step->axpy(k, ALPHA, p, x));
-        CLI_TRY(step->axpy(k, MINUS_ALPHA, q, r));
-    }
+    CLI_TRY(start(e, e->state));
+    for (int64_t i = 0; i < e->steps; i++)
+        CLI_TRY(cg_iteration(e->state, lac_dense_values(e->y), i));
     return LAC_OK;
+}
+
+lac_status krylov_solve(bench_entrant *e)
+{
+    krylov *k = e->state;
+    double goal = 0;
+    CLI_TRY(start(e, k));
+    for (int64_t i = 0;; i++) {
+        CLI_TRY(k->steps->dot(k, k->vectors[0], k->vectors[0], TOP));
+        double squared = creal(load(k, TOP));
+        goal = i ? goal : e->tolerance * e->tolerance * squared;
+        e->figure = (double)i;
+        if (!(squared > goal) || i == e->count)
+            return LAC_OK;
+        CLI_TRY(cg_iteration(k, lac_dense_values(e->y), i));
+    }
 }
 
 /* Preconditioned from the right. The shadow residual is b. */
@@ -96,8 +121,7 @@ lac_status krylov_bicgstab(bench_entrant *e)
     void *r = k->vectors[0], *p = k->vectors[1], *v = k->vectors[2], *t = k->vectors[3];
     void *y = k->preconditioned ? k->vectors[4] : p, *z = k->preconditioned ? y : r;
     e->steps = bench_iterations(e);
-    CLI_TRY(step->copy(k, NULL, x));
-    CLI_TRY(step->copy(k, b, r));
+    CLI_TRY(start(e, k));
     for (int64_t i = 0; i < e->steps; i++) {
         int rho = i % 2 ? RHO : OTHER_RHO, last_rho = i % 2 ? OTHER_RHO : RHO;
         CLI_TRY(step->dot(k, b, r, rho));

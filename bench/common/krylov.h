@@ -51,6 +51,7 @@ struct krylov {
 lac_status krylov_prepare(bench_entrant *entrant, const krylov_steps *steps);
 lac_status krylov_cg(bench_entrant *entrant);
 lac_status krylov_bicgstab(bench_entrant *entrant);
+lac_status krylov_solve(bench_entrant *entrant); /* CG to the tolerance; needs host scalars */
 void krylov_release(bench_entrant *entrant);
 
 /* The step `quotient` on the host's scalars. */

@@ -58,8 +58,11 @@ static lac_status prepare_krylov(bench_entrant *e)
 
 BENCH_PEER(spmv, .operation = "spmv", .name = "openmp-csr-loop",
            .state_size = sizeof(lac_matrix_desc), .prepare = describe, .run = multiply)
-BENCH_PEER(cg, .operation = "cg", .name = "openmp-csr-loop", .state_size = sizeof(krylov),
-           .prepare = prepare_krylov, .run = krylov_cg, .release = krylov_release)
-BENCH_PEER(bicgstab, .operation = "bicgstab", .name = "openmp-csr-loop",
-           .state_size = sizeof(krylov), .prepare = prepare_krylov, .run = krylov_bicgstab,
-           .release = krylov_release)
+
+#define KRYLOV_PEER(id)                                                                       \
+    BENCH_PEER(id, .operation = #id, .name = "openmp-csr-loop", .state_size = sizeof(krylov), \
+               .prepare = prepare_krylov, .run = krylov_##id, .release = krylov_release)
+
+KRYLOV_PEER(cg)
+KRYLOV_PEER(bicgstab)
+KRYLOV_PEER(solve)

@@ -21,8 +21,8 @@ typedef struct bench_operation {
     lac_status (*pose)(const cli_job *job, int parameter, bench_entrant *entrant);
     bench_runner ours;
 
-    /* Checks the trial's result. `first` is Lacuna's entrant, which is checked before the others
-     * with both arguments the same. */
+    /* Optional: checks the trial's result. `first` is Lacuna's entrant, which is checked before the
+     * others with both arguments the same. */
     lac_status (*check)(const bench_entrant *first, bench_entrant *entrant);
 
     /* Optional: the fewest bytes that one step must move. */

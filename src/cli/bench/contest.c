@@ -88,7 +88,8 @@ static lac_status qualify(contest *c, lane *l, const bench_entrant *blank)
     CLI_TRY(time_batch(l, &seconds));
     if (entrant->runner->collect)
         CLI_TRY(entrant->runner->collect(entrant));
-    CLI_TRY(c->operation->check(&c->lanes[0].entrant, entrant));
+    if (c->operation->check)
+        CLI_TRY(c->operation->check(&c->lanes[0].entrant, entrant));
     entrant->trial = false;
     return LAC_OK;
 }

@@ -41,6 +41,7 @@ typedef struct {
     lac_op op;
     int64_t count;       /* of iterations, columns and the like */
     const char *precond; /* "none" or "jacobi" */
+    double tolerance;    /* if not zero, iterating stops at this relative residual */
     bool in_place;       /* A's values may change between runs, so no copy of them may be kept */
     bool once;           /* each run stands for a first call, so no analysis may be kept */
     bool trial;          /* this run is the one that is checked, and is not timed */
