@@ -8,10 +8,14 @@ enum {
     SMALLEST_WINDOW = 1024,
     LARGEST_WINDOW = 1 << 20,
     SMALLEST_RING = 1024,
+    CHEAP_RING = 1 << 15,
+    LARGEST_RING = 1 << 30,
+    SPARE_LOG = 1 << 22, /* words that the log may have whatever the operands' size */
 };
 
 typedef struct {
     const void *shifts;
+    void *row_shifts;
     int64_t *taken;
     void *sums;
     int64_t ring;
@@ -26,6 +30,11 @@ static void share_rows(const lac_context *context, const lac_stage *stage, int64
     state->threads = (int)lac_min(lac_threads_for(context, work, THREAD_GRAIN), rows);
     int64_t chunks = state->threads > 1 ? state->threads * CHUNKS_PER_THREAD : 1;
     state->chunks = (row_chunks){rows, lac_ceil_div(rows, chunks)};
+}
+
+static factor_sizes sizes_of(const lac_stage *stage)
+{
+    return (factor_sizes){stage->a.entries, stage->b.entries, lac_mean_row(&stage->b) < 4};
 }
 
 /* Packing pays where rows are used several times, and are not mostly copies of their neighbours. */
@@ -43,20 +52,21 @@ static lac_status prepare_pattern(lac_arena *scratch, const lac_stage *stage,
     int64_t threads = state->threads, window = SMALLEST_WINDOW;
     while (32 * window < b->cols && window < lac_min(LARGEST_WINDOW, a->entries + b->entries))
         window *= 2;
-    int64_t log_length = lac_ceil_div(3 * a->entries, 2 * threads);
+    int64_t log_length = lac_max(3 * a->entries / 2, lac_min(16 * a->entries, SPARE_LOG)) / threads;
     *args = (gustavson_pattern_args){
         .m = lac_stage_patterns(stage),
         .shifts = state->shifts,
-        .row_shifts = lac_take(scratch, a->rows, size),
+        .row_shifts = state->row_shifts,
         .taken = state->taken,
         .bitmaps = lac_take_zeros(scratch, threads * bitmap_words(window), sizeof(uint32_t)),
-        .lists = lac_take_zeros(scratch, threads * (window + WORD_PADDING), sizeof(int32_t)),
+        .lists = lac_take(scratch, threads * (window + WORD_PADDING), sizeof(int32_t)),
         .log = lac_take(scratch, threads * log_length, 2 * size),
         .logged =
             lac_take(scratch, lac_ceil_div(a->rows, state->chunks.chunk), sizeof(logged_rows)),
         .count = threads,
         .chunks = state->chunks,
         .cols = b->cols,
+        .sizes = sizes_of(stage),
         .window = window,
         .log_length = log_length,
     };
@@ -71,6 +81,27 @@ static lac_status run_pattern(lac_stream *stream, const lac_stage *stage,
     return LAC_LAUNCH_WITH(stream, gustavson_pattern, CSR_VARIANT(&stage->c), args);
 }
 
+/* The rings are wide enough for nearly all rows, but together no larger than the values of C. */
+static lac_status take_rings(lac_arena *memory, const lac_stage *stage)
+{
+    gustavson *state = stage->state;
+    const lac_csr *c = &stage->c;
+    int64_t wanted = lac_min(c->cols, CHEAP_RING);
+    if (c->cols > CHEAP_RING && c->entries > CHEAP_RING) {
+        int64_t *span = state->taken;
+        LAC_TRY(LAC_LAUNCH(memory->stream, usual_span, CSR_VARIANT(c), CSR_PATTERN(c), span, 1,
+                           c->rows));
+        LAC_TRY(lac_read_index(memory->stream, LAC_I64, span, 0, &wanted));
+        wanted = lac_min(lac_max(wanted, CHEAP_RING), LARGEST_RING);
+    }
+    state->ring = SMALLEST_RING;
+    while (state->ring < wanted && 2 * state->ring * state->threads <= c->entries)
+        state->ring *= 2;
+    state->sums = lac_take_zeros(memory, (state->ring + RING_PADDING) * state->threads,
+                                 lac_value_size(c->type));
+    return memory->status;
+}
+
 static lac_status symbolic(lac_arena *memory, lac_arena *scratch, lac_stage *stage)
 {
     gustavson *state = stage->state;
@@ -79,6 +110,7 @@ static lac_status symbolic(lac_arena *memory, lac_arena *scratch, lac_stage *sta
     int64_t work = (int64_t)((double)stage->a.entries * (1 + lac_mean_row(&stage->b)));
     share_rows(lac_context_of(stream), stage, work);
     state->taken = lac_take(memory, 1, sizeof *state->taken);
+    state->row_shifts = lac_take(memory, c->rows, lac_index_size(c->index));
     LAC_TRY(lac_find_shifts(memory, &stage->b, &state->shifts));
     gustavson_pattern_args args;
     LAC_TRY(prepare_pattern(scratch, stage, &args));
@@ -86,14 +118,8 @@ static lac_status symbolic(lac_arena *memory, lac_arena *scratch, lac_stage *sta
     LAC_TRY(lac_stage_scan(memory, stage));
     LAC_TRY(run_pattern(stream, stage, &args));
     lac_arena_free(scratch);
-
-    /* The rings together take no more room than the values of C. */
     share_rows(lac_context_of(stream), stage, lac_max(work, c->entries));
-    state->ring = SMALLEST_RING;
-    while (state->ring < c->cols && 2 * state->ring * state->threads <= c->entries)
-        state->ring *= 2;
-    state->sums = lac_take_zeros(memory, state->ring * state->threads, lac_value_size(c->type));
-    return memory->status;
+    return take_rings(memory, stage);
 }
 
 static lac_status numeric(lac_stream *stream, const lac_stage *stage, lac_scalar alpha,
@@ -103,9 +129,9 @@ static lac_status numeric(lac_stream *stream, const lac_stage *stage, lac_scalar
     const gustavson *state = stage->state;
     LAC_TRY(lac_fill(stream, state->taken, 0, 1, sizeof *state->taken));
     return LAC_LAUNCH(stream, gustavson_values, CSR_VARIANT(&stage->c),
-                      lac_stage_arrays(stage, alpha), state->shifts, state->taken, state->sums,
-                      state->threads, state->chunks, state->ring,
-                      lac_scalar_number(alpha, stage->c.type));
+                      lac_stage_arrays(stage, alpha), state->shifts, state->row_shifts,
+                      state->taken, state->sums, state->threads, state->chunks, state->ring,
+                      sizes_of(stage), lac_scalar_number(alpha, stage->c.type));
 }
 
 static lac_status analyse(lac_stream *stream, lac_plan *plan)

@@ -8,6 +8,11 @@ typedef struct {
     int64_t rows, chunk;
 } row_chunks;
 
+typedef struct {
+    int64_t a_entries, b_entries;
+    bool tiny_rows; /* those of B are mostly too short to repay any batching */
+} factor_sizes;
+
 /* The rows of a chunk before `end` have their words in the log, from `start` on. */
 typedef struct {
     int64_t start, end;
@@ -36,24 +41,54 @@ typedef struct {
     logged_rows *logged;
     int64_t count;
     row_chunks chunks;
+    factor_sizes sizes;
     int64_t cols, window, log_length;
 } gustavson_pattern_args;
 KERNEL_BY_INDEX(gustavson_pattern);
 
-/* Each thread has `ring` sums, a power of two, which are zero between rows. */
+/* Samples the entries of C, and finds a power of two above the span of columns of most of their
+ * rows. */
+typedef struct {
+    csr_pattern c;
+    int64_t *span;
+    int64_t count;
+    int64_t rows;
+} usual_span_args;
+KERNEL_BY_INDEX(usual_span);
+
+/* Each thread has `ring` sums, a power of two, which are zero between rows, and RING_PADDING more.
+ */
+enum { RING_PADDING = 16 };
 typedef struct {
     stage_arrays m;
-    const idx_t *shifts;
+    const idx_t *shifts, *row_shifts;
     int64_t *taken;
     val_t *sums;
     int64_t count;
     row_chunks chunks;
     int64_t ring;
+    factor_sizes sizes;
     number_t alpha;
 } gustavson_values_args;
 KERNEL_BY_BOTH(gustavson_values);
 
 #ifdef LAC_KERNEL_CODE
+/* Short rows of B are first copied to a queue, STRIDE items at a time and past their ends, and the
+ * queue is then worked off BATCH items at a time. That way few branches depend on a row's length,
+ * and no load of an index waits behind a store whose address is still unknown. */
+enum { STRIDE = 8, BATCH = 4, QUEUE = 256 };
+
+/* The row of B that will be needed a little after the one for entry p of A. It also asks for the
+ * offsets of a later one. */
+INLINE idx_t row_ahead(const idx_t *a_columns, const idx_t *b_offsets, factor_sizes sizes,
+                       int64_t p)
+{
+    enum { AHEAD = 8 };
+    p = min64(p + AHEAD, sizes.a_entries - 1);
+    __builtin_prefetch(&b_offsets[a_columns[min64(p + AHEAD, sizes.a_entries - 1)]]);
+    return b_offsets[a_columns[p]];
+}
+
 INLINE bool take_chunk(int64_t *taken, row_chunks chunks, int64_t *first, int64_t *last)
 {
     *first = __atomic_fetch_add(taken, chunks.chunk, __ATOMIC_RELAXED);

@@ -1,6 +1,8 @@
 /* The pattern of a product, row by row, as a union of bitmaps. Variants: index. Devices: cpu. */
 #include "ops/products/gustavson_kernels.h"
 
+#include <string.h>
+
 /* The union of some rows within `window` words from `base` on. `list` names its words that are not
  * zero. */
 typedef struct {
@@ -18,32 +20,108 @@ INLINE void insert(word_set *set, idx_t word, uint32_t mask)
     set->bits[word] = before | mask;
 }
 
+INLINE void insert_batches(word_set *set, const idx_t *words, const uint32_t *masks, int64_t count)
+{
+    for (int64_t first = 0; first < count; first += BATCH) {
+        idx_t own[BATCH];
+        uint32_t before[BATCH];
+        for (int i = 0; i < BATCH; i++)
+            own[i] = words[first + i];
+        for (int i = 0; i < BATCH; i++) {
+            before[i] = set->bits[own[i]];
+            set->bits[own[i]] = before[i] | masks[first + i];
+        }
+        for (int i = 0; i < BATCH; i++) {
+            set->list[set->length] = (int32_t)own[i];
+            set->length += before[i] == 0;
+        }
+    }
+}
+
+typedef struct {
+    idx_t words[QUEUE + STRIDE];
+    uint32_t masks[QUEUE + STRIDE];
+} word_queue;
+
+/* Appends `count` words of B, from place q on. */
+INLINE void enqueue(const gustavson_pattern_args *args, word_queue *restrict queue, int64_t at,
+                    int64_t q, int64_t count)
+{
+    if (args->packed.ends) {
+        memcpy(queue->words + at, args->packed.words + q, (size_t)count * sizeof(idx_t));
+        memcpy(queue->masks + at, args->packed.masks + q, (size_t)count * sizeof(uint32_t));
+        return;
+    }
+    const idx_t *columns = args->m.b.columns + q;
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++) {
+        queue->words[at + i] = columns[i] >> 5;
+        queue->masks[at + i] = 1U << (columns[i] & 31);
+    }
+}
+
+INLINE void flush(word_set *set, word_queue *queue, int64_t count)
+{
+    for (int i = 0; i < BATCH; i++) { /* an item that comes again changes nothing */
+        queue->words[count + i] = queue->words[0];
+        queue->masks[count + i] = queue->masks[0];
+    }
+    insert_batches(set, queue->words, queue->masks, count);
+}
+
+/* Gathers a row of C into a window that spans all columns. */
+INLINE void gather_whole(const gustavson_pattern_args *args, word_set *set, int64_t row)
+{
+    csr_pattern a = args->m.a, b = args->m.b;
+    const idx_t *ends = args->packed.ends ? args->packed.ends : b.offsets + 1;
+    word_queue queue;
+    int64_t queued = 0;
+    for (idx_t first = a.offsets[row], p = first, end = a.offsets[row + 1]; p < end; p++) {
+        idx_t ahead = row_ahead(a.columns, b.offsets, args->sizes, p);
+        __builtin_prefetch((args->packed.ends ? args->packed.words : b.columns) + ahead);
+        if (args->packed.ends)
+            __builtin_prefetch(args->packed.masks + ahead);
+        if (args->sizes.tiny_rows) {
+            for (int64_t q = b.offsets[a.columns[p]], last = ends[a.columns[p]]; q < last; q++)
+                insert(set, b.columns[q] >> 5, 1U << (b.columns[q] & 31));
+            continue;
+        }
+        if (is_twin(a.columns, args->shifts, first, p))
+            continue;
+        for (int64_t q = b.offsets[a.columns[p]], last = ends[a.columns[p]]; q < last;
+             q += STRIDE) {
+            if (q + STRIDE <= args->sizes.b_entries)
+                enqueue(args, &queue, queued, q, STRIDE);
+            else
+                enqueue(args, &queue, queued, q, last - q);
+            queued += min64(last - q, STRIDE);
+            if (queued > QUEUE - BATCH) {
+                flush(set, &queue, queued);
+                queued = 0;
+            }
+        }
+    }
+    if (queued)
+        flush(set, &queue, queued);
+}
+
 /* Gathers the window's part of a row of C. Returns the row's first word beyond it, or IDX_MAX. */
 INLINE idx_t gather(const gustavson_pattern_args *args, word_set *set, int64_t row)
 {
     csr_pattern a = args->m.a, b = args->m.b;
-    packed_rows packed = args->packed;
-    bool whole = 32 * args->window >= args->cols;
     idx_t next = IDX_MAX;
     set->length = 0;
-    for (int64_t p = a.offsets[row], end = a.offsets[row + 1]; p < end; p++) {
-        idx_t k = a.columns[p];
-        if (is_twin(a.columns, args->shifts, a.offsets[row], (idx_t)p))
-            continue;
-        if (whole && packed.ends) {
-            for (int64_t q = b.offsets[k], last = packed.ends[k]; q < last; q++)
-                insert(set, packed.words[q], packed.masks[q]);
-        } else if (whole) {
-            for (int64_t q = b.offsets[k], last = b.offsets[k + 1]; q < last; q++)
-                insert(set, b.columns[q] >> 5, 1U << (b.columns[q] & 31));
-        } else {
-            idx_t last = b.offsets[k + 1];
-            idx_t q = lower_bound(b.columns, b.offsets[k], last, 32 * set->base);
-            for (; q < last && (b.columns[q] >> 5) - set->base < args->window; q++)
-                insert(set, (b.columns[q] >> 5) - set->base, 1U << (b.columns[q] & 31));
-            if (q < last)
-                next = (idx_t)min64(next, b.columns[q] >> 5);
-        }
+    if (32 * args->window >= args->cols) {
+        gather_whole(args, set, row);
+        return next;
+    }
+    for (idx_t p = a.offsets[row]; p < a.offsets[row + 1]; p++) {
+        idx_t last = b.offsets[a.columns[p] + 1];
+        idx_t q = lower_bound(b.columns, b.offsets[a.columns[p]], last, 32 * set->base);
+        for (; q < last && (b.columns[q] >> 5) - set->base < args->window; q++)
+            insert(set, (b.columns[q] >> 5) - set->base, 1U << (b.columns[q] & 31));
+        if (q < last)
+            next = (idx_t)min64(next, b.columns[q] >> 5);
     }
     return next;
 }
@@ -88,7 +166,9 @@ INLINE void sort_by_bitmap(word_set *set, int64_t window)
 
 INLINE void sort_words(word_set *set, int64_t window)
 {
-    if (set->length <= 16)
+    if (set->length <= 8)
+        sort_by_rank(set->list, set->length, 8);
+    else if (set->length <= 16)
         sort_by_rank(set->list, set->length, 16);
     else if (set->length <= 32)
         sort_by_rank(set->list, set->length, 32);
@@ -143,13 +223,27 @@ INLINE void count_rows(const gustavson_pattern_args *args, word_set *set, int64_
     }
 }
 
-INLINE void fill_row(const gustavson_pattern_args *args, word_set *set, int64_t row, idx_t *columns)
+/* As expand_word, but in batches, which may write on past the word's columns up to `limit`. */
+INLINE idx_t *expand(idx_t word, uint32_t mask, idx_t *columns, const idx_t *limit)
+{
+    if (limit - columns < 32)
+        return expand_word(word, mask, columns);
+    idx_t *end = columns + count_bits(mask);
+    do {
+        for (int i = 0; i < BATCH; i++, mask &= mask - 1)
+            *columns++ = 32 * word + __builtin_ctz(mask | 1U << 31);
+    } while (mask);
+    return end;
+}
+
+INLINE void fill_row(const gustavson_pattern_args *args, word_set *set, int64_t row, idx_t *columns,
+                     const idx_t *limit)
 {
     for (set->base = 0; set->base != IDX_MAX;) {
         idx_t next = gather(args, set, row);
         sort_words(set, args->window);
         for (int i = 0; i < set->length; i++) {
-            columns = expand_word(set->base + set->list[i], set->bits[set->list[i]], columns);
+            columns = expand(set->base + set->list[i], set->bits[set->list[i]], columns, limit);
             set->bits[set->list[i]] = 0;
         }
         set->base = next;
@@ -160,7 +254,8 @@ INLINE void fill_rows(const gustavson_pattern_args *args, word_set *set)
 {
     for (int64_t first = 0, last = 0; take_chunk(args->taken, args->chunks, &first, &last);) {
         logged_rows logged = args->logged[first / args->chunks.chunk];
-        const idx_t *log = args->log + logged.start;
+        const idx_t *log = args->log + logged.start,
+                    *limit = args->m.columns + args->m.offsets[last];
         for (int64_t row = first; row < last; row++) {
             idx_t *columns = args->m.columns + args->m.offsets[row], shift = args->row_shifts[row];
             idx_t length = args->m.offsets[row + 1] - args->m.offsets[row];
@@ -170,9 +265,9 @@ INLINE void fill_rows(const gustavson_pattern_args *args, word_set *set)
                     columns[i] = columns[i - length] + shift;
             } else if (row < logged.end) {
                 for (const idx_t *end = columns + length; columns < end; log += 2)
-                    columns = expand_word(log[0], (uint32_t)log[1], columns);
+                    columns = expand(log[0], (uint32_t)log[1], columns, limit);
             } else {
-                fill_row(args, set, row, columns);
+                fill_row(args, set, row, columns, limit);
             }
         }
     }
@@ -189,3 +284,20 @@ INLINE void gustavson_pattern(const gustavson_pattern_args *args, int64_t part)
         count_rows(args, &set, part);
 }
 PARTS_KERNEL(gustavson_pattern)
+
+INLINE void usual_span(const usual_span_args *args)
+{
+    enum { SAMPLES = 256, OUTLIERS = 4 };
+    csr_pattern c = args->c;
+    int rows_by_bits[64] = {0}, bits = 62;
+    for (int64_t i = 0; i < SAMPLES; i++) {
+        idx_t entry = (idx_t)(c.offsets[args->rows] / SAMPLES * i);
+        idx_t end = lower_bound(c.offsets, 0, (idx_t)args->rows, entry + 1);
+        int64_t span = c.columns[c.offsets[end] - 1] - c.columns[c.offsets[end - 1]];
+        rows_by_bits[min64(64 - __builtin_clzll((uint64_t)span | 1), bits)]++;
+    }
+    for (int wider = rows_by_bits[bits]; wider <= OUTLIERS; wider += rows_by_bits[bits])
+        bits--;
+    *args->span = (int64_t)1 << bits;
+}
+SERIAL_KERNEL(usual_span)
