@@ -35,15 +35,15 @@ MAP_KERNEL(blocks_find)
 
 INLINE void blocks_sample(const blocks_args *a, int64_t item)
 {
-    int candidate = (int)(item / SAMPLE_WINDOW % BLOCK_CANDIDATES);
-    int64_t row = item / SAMPLE_WINDOW / BLOCK_CANDIDATES * a->window_step + item % SAMPLE_WINDOW;
+
+    int64_t row = item / SAMPLE_WINDOW * a->window_step + item % SAMPLE_WINDOW;
     if (row >= a->rows)
         return;
     int64_t first = a->offsets[row], last = min64(a->offsets[row + 1], first + LONGEST_SAMPLED_ROW);
     idx_t blocks = 0;
     for (int64_t k = first; k < last; k++)
-        blocks += leads(a, (idx_t)row, k, CANDIDATE_SIZE(candidate));
+        blocks += leads(a, (idx_t)row, k, (idx_t)a->size);
     if (blocks)
-        idx_atomic_add(a->counts + candidate, blocks);
+        idx_atomic_add(a->counts, blocks);
 }
 MAP_KERNEL(blocks_sample)

@@ -3,13 +3,12 @@
 
 #include "core/kernel.h"
 
-/* Sizes 1 to 8, 16 and 32 are tried, on windows of rows that hold whole blocks of each. */
-enum { BLOCK_CANDIDATES = 10, SAMPLE_WINDOW = 3360, LONGEST_SAMPLED_ROW = 512 };
-#define CANDIDATE_SIZE(i) ((i) < 8 ? (i) + 1 : 16 << ((i)-8))
+/* Block sizes are tried on windows of rows, which most of them divide. */
+enum { SAMPLE_WINDOW = 1680, LONGEST_SAMPLED_ROW = 512 };
 
 typedef struct {
     GLOBAL const idx_t *offsets, *columns;
-    GLOBAL idx_t *counts;        /* per block row, or per candidate */
+    GLOBAL idx_t *counts;        /* per block row, or one for the sample */
     GLOBAL idx_t *block_columns; /* NULL while counting */
     int64_t count;
     int64_t rows, entries, run, size;

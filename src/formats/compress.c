@@ -105,10 +105,12 @@ static lac_status sort(compression *job)
     LAC_TRY(STEP(job, compress_sort));
     int64_t kept = 0;
     for (compress_part *part = a->parts; part < a->parts + a->count; part++) {
-        if (part->overflow)
+        if (part->overflow_row)
             return lac_fail(LAC_ERROR_OVERFLOW,
-                            "row %" PRId64 ": the sum of repeated entries is too large for %s",
-                            part->overflow, lac_value_name(job->triplets->type));
+                            "row %" PRId64 ", column %" PRId64
+                            ": the sum of repeated entries is too large for %s",
+                            part->overflow_row, part->overflow_column,
+                            lac_value_name(job->triplets->type));
         part->scratch = kept;
         kept += part->last - part->first;
     }

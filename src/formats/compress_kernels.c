@@ -60,12 +60,21 @@ INLINE void compress_count(const compress_args *a, int64_t part)
 }
 PARTS_KERNEL(compress_count)
 
+INLINE void prefetch_next_line(const void *address)
+{
+    __builtin_prefetch((const char *)address + 64, 1, 2);
+}
+
 INLINE void deal(const compress_args *a, int64_t *cursors, idx_t row, idx_t column, val_t value)
 {
     int64_t to = cursors[row >> a->shift]++;
     a->bucket_row[to] = (uint16_t)(row & ((1 << a->shift) - 1));
     a->columns[to] = column;
     a->values[to] = value;
+    /* There are more buckets than the processor can follow by itself. */
+    prefetch_next_line(a->bucket_row + to);
+    prefetch_next_line(a->columns + to);
+    prefetch_next_line(a->values + to);
 }
 
 INLINE void compress_scatter(const compress_args *a, int64_t part)
@@ -155,15 +164,15 @@ INLINE void sort_run(entry_run from, entry_run to, idx_t length)
 }
 
 /* Returns the new length of a sorted row. */
-static idx_t sum_duplicates(entry_run row, idx_t length, bool *overflow)
+static idx_t sum_duplicates(entry_run row, idx_t length, int64_t *overflow_column)
 {
     idx_t last = 0;
     for (idx_t k = 1; k < length; k++) {
         val_t value = row.values[k];
         if (row.columns[k] == row.columns[last]) {
             val_t sum = val_add(row.values[last], value);
-            *overflow |=
-                !val_is_finite(sum) && val_is_finite(value) && val_is_finite(row.values[last]);
+            if (!val_is_finite(sum) && val_is_finite(value) && val_is_finite(row.values[last]))
+                *overflow_column = (int64_t)row.columns[k] + 1;
             value = sum;
         } else {
             row.columns[++last] = row.columns[k];
@@ -211,12 +220,14 @@ INLINE void compress_sort(const compress_args *a, int64_t number)
             start = offsets[row];
             offsets[row] = (idx_t)next;
             sort_run(from, to, length);
-            bool overflow = false;
+            int64_t overflow = 0;
             next += a->keeps_duplicates || rises(to.columns, length)
                         ? length
                         : sum_duplicates(to, length, &overflow);
-            if (overflow && !part->overflow)
-                part->overflow = first_row + row + 1;
+            if (overflow && !part->overflow_row) {
+                part->overflow_row = first_row + row + 1;
+                part->overflow_column = overflow;
+            }
         }
     }
     part->last = next;

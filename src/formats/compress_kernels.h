@@ -9,8 +9,8 @@ enum { RANK_LANES = 16 }; /* scratch space is padded by this many entries */
 typedef struct {
     int64_t first_bucket, last_bucket;
     int64_t first, last;
-    int64_t scratch;  /* where its scratch space starts */
-    int64_t overflow; /* a row, from 1, in which a sum left the type's range */
+    int64_t scratch;                       /* where its scratch space starts */
+    int64_t overflow_row, overflow_column; /* from 1; where a sum left the type's range */
     bool unsorted;
 } compress_part;
 

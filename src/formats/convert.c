@@ -37,20 +37,8 @@ static lac_status check_options(const lac_convert_options *o)
     return lac_check_size("width", o->width, 0, INT32_MAX);
 }
 
-/* Moves the values with their indices, which is quicker than making a map that is used once. */
-static lac_status sort_directly(lac_stream *stream, const lac_matrix_desc *d, bool transpose,
-                                lac_csr *csr)
+static lac_status transpose_stored(lac_stream *stream, const lac_matrix_desc *d, lac_csr *csr)
 {
-    void *row_indices = (void *)d->row_indices, *columns = (void *)d->columns,
-         *values = (void *)d->values;
-    if (d->format == LAC_COO) {
-        lac_triplets t = {d->rows,     d->cols, d->entries, d->type, d->index,
-                          row_indices, columns, values,     true};
-        if (transpose)
-            t = (lac_triplets){d->cols, d->rows,     d->entries, d->type, d->index,
-                               columns, row_indices, values,     true};
-        return lac_csr_from_triplets(stream, &t, csr);
-    }
     bool by_column = d->format == LAC_CSC;
     lac_csr stored = {by_column ? d->cols : d->rows,
                       by_column ? d->rows : d->cols,
@@ -58,21 +46,44 @@ static lac_status sort_directly(lac_stream *stream, const lac_matrix_desc *d, bo
                       d->type,
                       d->index,
                       (void *)d->offsets,
-                      by_column ? row_indices : columns,
-                      values};
+                      (void *)(by_column ? d->row_indices : d->columns),
+                      (void *)d->values};
     return lac_csr_transpose(stream, &stored, csr);
 }
 
+/* For a matrix that is stored whole, so that triplet k has value k. */
+static lac_status sort_stored(lac_stream *stream, const lac_matrix_desc *d, bool transpose,
+                              lac_csr *csr)
+{
+    int64_t sizes[] = {d->rows, d->cols};
+    void *indices[] = {(void *)d->row_indices, (void *)d->columns};
+    lac_triplets t = {sizes[transpose],  sizes[!transpose],  d->entries,
+                      .index = d->index, indices[transpose], indices[!transpose]};
+    bool listed = d->format != LAC_COO || d->attributes.base != 0;
+    if (listed)
+        LAC_TRY(lac_list_entries(stream, d, transpose, false, &t));
+    t.type = d->type;
+    t.values = (void *)d->values;
+    t.borrowed = true;
+    lac_status status = lac_csr_from_triplets(stream, &t, csr);
+    if (listed) {
+        lac_free(stream, t.row_indices);
+        lac_free(stream, t.columns);
+    }
+    return status;
+}
+
+/* Where it can, this moves values with their indices, which is quicker than a map used once. */
 static lac_status read_sparse(const conversion *job, int64_t member, lac_arena *memory,
                               lac_csr *csr)
 {
     const lac_matrix *source = job->sparse;
     lac_matrix_desc d = lac_desc_member(source->desc, member);
-    bool plain = lac_stored_whole(source) && d.attributes.base == 0 && d.offset_index == d.index &&
-                 !lac_is_storage_type(d.type) && !(job->conjugate && lac_value_is_complex(d.type));
-    if (plain && !lac_ordered_as(source, job->transpose) &&
-        (d.format == LAC_COO || (d.format <= LAC_CSC && source->survey.ordered))) {
-        LAC_TRY(sort_directly(job->stream, &d, job->transpose, csr));
+    if (lac_stored_whole(source) && !lac_ordered_as(source, job->transpose) &&
+        !lac_is_storage_type(d.type) && !(job->conjugate && lac_value_is_complex(d.type))) {
+        LAC_TRY(source->survey.ordered && lac_has_plain_indices(&d)
+                    ? transpose_stored(job->stream, &d, csr)
+                    : sort_stored(job->stream, &d, job->transpose, csr));
         lac_arena_hold_csr(memory, csr);
         return LAC_OK;
     }
@@ -151,6 +162,8 @@ static lac_status convert_member(const conversion *job, int64_t member, lac_matr
     lac_csr csr = {0};
     lac_status status = job->sparse ? read_sparse(job, member, &memory, &csr)
                                     : read_dense(job, member, &memory, &csr);
+    if (status == LAC_ERROR_OVERFLOW && job->options.format == LAC_CSC)
+        lac_set_error("in the transpose, %s", lac_last_error());
     if (!status)
         status = drop_entries(job, &memory, &csr);
     if (!status)
@@ -278,7 +291,11 @@ static lac_status bytes_as(const lac_matrix *source, const lac_convert_options *
 
     lac_matrix_desc desc;
     int64_t entries = 0;
-    LAC_TRY(convert(&job, options, &desc, &entries));
+    lac_convert_options by_row = options ? *options : job.options;
+    bool by_column = by_row.format == LAC_CSC; /* differs from CSR only in its number of offsets */
+    by_row.format = by_column ? LAC_CSR : by_row.format;
+    LAC_TRY(convert(&job, &by_row, &desc, &entries));
+    desc.format = by_column ? LAC_CSC : desc.format;
     *bytes = lac_desc_bytes(desc);
     return LAC_OK;
 }

@@ -36,6 +36,12 @@ lac_matrix_desc lac_desc_member(lac_matrix_desc desc, int64_t member);
 lac_matrix_desc lac_desc_of_csr(const lac_csr *csr);
 int64_t lac_desc_bytes(lac_matrix_desc desc);
 
+/* CSR or CSC whose index arrays, if ordered, are canonical as they stand. */
+static inline bool lac_has_plain_indices(const lac_matrix_desc *d)
+{
+    return d->format <= LAC_CSC && d->attributes.base == 0 && d->offset_index == d->index;
+}
+
 /* Gives the description unwritten arrays, with a batch packed. A failure leaves it none. */
 lac_status lac_desc_allocate(lac_stream *stream, lac_matrix_desc *desc);
 void lac_desc_free(lac_stream *stream, lac_matrix_desc *desc);

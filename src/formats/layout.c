@@ -27,8 +27,8 @@ static layout_args args_for(const lac_stream *stream, const lac_matrix_desc *d)
                        .wide_indices = d->index == LAC_I64,
                        .column_major = d->column_major_blocks};
     layout.segments = lac_ceil_div(layout.rows, layout.block);
-    layout_args args = {d->offsets, d->row_indices, d->columns, .run = lac_run_length(stream),
-                        .layout = layout};
+    layout_args args = {d->offsets, d->row_indices, d->columns,
+                        .run = lac_run_length(stream, d->entries), .layout = layout};
     if (by_column || pairs)
         args.columns = lac_element(d->row_indices, pairs && d->entries, lac_index_size(d->index));
     args.count = lac_ceil_div(d->entries, args.run);
@@ -135,15 +135,15 @@ lac_status lac_survey_pattern(lac_stream *stream, const lac_matrix_desc *desc, l
 }
 
 lac_status lac_list_entries(lac_stream *stream, const lac_matrix_desc *desc, bool transpose,
-                            lac_triplets *triplets)
+                            bool with_positions, lac_triplets *triplets)
 {
     lac_attributes attributes = desc->attributes;
     bool by_column = desc->format == LAC_CSC,
          lower = (attributes.triangle == LAC_LOWER) != by_column;
     layout_args args = args_for(stream, desc);
-    args.keep_below = attributes.kind == LAC_GENERAL || lower;
-    args.keep_above = attributes.kind == LAC_GENERAL || !lower;
-    args.unit_diagonal = attributes.unit_diagonal;
+    bool general = attributes.kind == LAC_GENERAL;
+    args.shown_sides =
+        (general || lower) | !attributes.unit_diagonal << 1 | (general || !lower) << 2;
     args.hermitian = attributes.kind == LAC_HERMITIAN;
     args.mirror = args.hermitian || attributes.kind == LAC_SYMMETRIC;
 
@@ -156,7 +156,8 @@ lac_status lac_list_entries(lac_stream *stream, const lac_matrix_desc *desc, boo
                        count, lac_carrier(index), .index = index};
     triplets->row_indices = lac_take(&arrays, count, lac_index_size(index));
     triplets->columns = lac_take(&arrays, count, lac_index_size(index));
-    triplets->values = args.to_positions = lac_take(&arrays, count, lac_index_size(index));
+    if (with_positions)
+        triplets->values = args.to_positions = lac_take(&arrays, count, lac_index_size(index));
     args.to_rows = transpose != by_column ? triplets->columns : triplets->row_indices;
     args.to_columns = transpose != by_column ? triplets->row_indices : triplets->columns;
 
@@ -197,7 +198,7 @@ lac_status lac_offsets_of_rows(lac_stream *stream, void *offsets, lac_index_type
                                int64_t rows, const void *row_indices, lac_index_type from_index,
                                int64_t count, int64_t step, int64_t shift)
 {
-    int64_t run = lac_run_length(stream);
+    int64_t run = lac_run_length(stream, rows);
     return LAC_LAUNCH(stream, offsets_of_rows, lac_variant(LAC_VALUE_AUTO, index), offsets,
                       row_indices, lac_ceil_div(rows + 1, run), step, shift, count, rows, run,
                       from_index == LAC_I64);

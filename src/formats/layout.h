@@ -22,15 +22,17 @@ static inline lac_value_type lac_carrier(lac_index_type index)
 
 /* How many consecutive elements an item of a kernel takes. A CPU thread searches for the first
  * one's row and walks on from there, while neighbouring GPU threads take neighbouring elements. */
-static inline int64_t lac_run_length(const lac_stream *stream)
+static inline int64_t lac_run_length(const lac_stream *stream, int64_t count)
 {
-    return lac_on_cpu(stream) ? 256 : 2;
+    enum { ITEMS_PER_THREAD = 2048 }; /* what a CPU thread is woken for */
+    int64_t shared_out = count / ITEMS_PER_THREAD / lac_context_of(stream)->threads;
+    return lac_on_cpu(stream) ? lac_min(lac_max(shared_out, 32), 256) : 2;
 }
 
 /* Lists the entries of one matrix, or of its transpose, attributes applied, in new arrays. In place
- * of values they carry positions (see layout_kernels.h). */
+ * of values they may carry positions (see layout_kernels.h). */
 lac_status lac_list_entries(lac_stream *stream, const lac_matrix_desc *desc, bool transpose,
-                            lac_triplets *triplets);
+                            bool with_positions, lac_triplets *triplets);
 
 /* Downloads the first `count` elements of an index array. */
 lac_status lac_read_indices(lac_stream *stream, lac_index_type index, const void *array, int count,

@@ -26,7 +26,8 @@ typedef struct {
     int64_t count;
     int64_t run;
     layout_t layout;
-    int keep_below, keep_above, unit_diagonal, mirror, hermitian;
+    int shown_sides; /* a bit each for below, on and above the diagonal */
+    int mirror, hermitian;
 } layout_args, layout_check_offsets_args, layout_check_entries_args, layout_list_args,
     layout_list_diagonal_args;
 

@@ -25,8 +25,8 @@ static void bind(lac_matrix *matrix, const lac_matrix_desc *desc, lac_survey sur
 {
     matrix->desc = *desc;
     matrix->survey = survey;
-    matrix->canonical = desc->format == LAC_CSR && survey.ordered && desc->attributes.base == 0 &&
-                        desc->offset_index == desc->index && lac_stored_whole(matrix);
+    matrix->canonical = desc->format == LAC_CSR && survey.ordered && lac_has_plain_indices(desc) &&
+                        lac_stored_whole(matrix);
 }
 
 /* Binds a matrix that plans and graphs may know already. */

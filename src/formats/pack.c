@@ -144,7 +144,7 @@ static lac_status place(lac_stream *stream, const lac_csr *csr, lac_value_type t
     args.offsets = csr->offsets;
     args.columns = csr->columns;
     args.values = csr->values;
-    args.run = lac_run_length(stream);
+    args.run = lac_run_length(stream, csr->entries);
     args.count = lac_ceil_div(csr->entries, args.run);
     args.rows = csr->rows;
     args.entries = csr->entries;

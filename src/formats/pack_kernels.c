@@ -3,44 +3,72 @@
 
 #include "formats/cursor.h"
 
-INLINE int64_t block_slot(const pack_args *a, idx_t row, idx_t column)
+INLINE void put_value(const pack_args *a, int64_t slot, int64_t k)
 {
-    idx_t size = (idx_t)a->size, first = a->starts[row / size];
-    int64_t block = lower_bound(a->block_columns, first, a->starts[row / size + 1], column / size);
-    if (a->kind == PACK_BLOCK_ROWS)
-        return row * a->width + (block - first) * size + column % size;
-    return block * size * size + row % size * a->row_step + column % size * a->column_step;
+    store_value(a->to_values, a->storage, slot, load_value(a->values, a->storage, k));
 }
 
-INLINE int64_t slot_of(const pack_args *a, idx_t row, int64_t j, idx_t column)
+/* Entries [k, end) go to slots `step` apart. */
+INLINE void put_spaced(const pack_args *a, int64_t k, int64_t end, int64_t slot, int64_t step)
 {
-    switch (a->kind) {
-    case PACK_STRIDED:
-        return row * a->row_step + j;
-    case PACK_HYBRID:
-        return j < a->width ? j * a->rows + row
-                            : a->rows * a->width + a->starts[row] + j - a->width;
-    case PACK_SLICES:
-        return (a->starts[row / (idx_t)a->size] + j) * a->size + row % (idx_t)a->size;
-    case PACK_DENSE:
-        return row * a->row_step + column * a->column_step;
-    default:
-        return block_slot(a, row, column);
+    for (; k < end; k++, slot += step) {
+        a->to_columns[slot] = a->columns[k];
+        if (a->to_values)
+            put_value(a, slot, k);
+    }
+}
+
+INLINE void put_hybrid(const pack_args *a, idx_t row, int64_t first, int64_t k, int64_t end)
+{
+    int64_t split = min64(max64(first + a->width, k), end);
+    put_spaced(a, k, split, (k - first) * a->rows + row, a->rows);
+    if (split == end)
+        return;
+    int64_t tail = a->starts[row] + split - first - a->width;
+    put_spaced(a, split, end, a->rows * a->width + tail, 1);
+    for (k = split; k < end; k++)
+        a->to_rows[tail++] = row;
+}
+
+INLINE void put_in_blocks(const pack_args *a, idx_t row, int64_t k, int64_t end)
+{
+    idx_t size = (idx_t)a->size, first = a->starts[row / size], last = a->starts[row / size + 1];
+    bool by_row = a->kind == PACK_BLOCK_ROWS;
+    int64_t origin = by_row ? row * a->width - (int64_t)first * size : row % size * a->row_step;
+    int64_t block_step = by_row ? a->size : a->size * a->size, step = by_row ? 1 : a->column_step;
+    for (idx_t block = first; k < end; block++) {
+        if (a->columns[k] - a->block_columns[block] * size >= size)
+            block = lower_bound(a->block_columns, block, last, a->columns[k] / size);
+        for (idx_t left = a->block_columns[block] * size; k < end && a->columns[k] - left < size;
+             k++)
+            put_value(a, origin + block * block_step + (a->columns[k] - left) * step, k);
+    }
+}
+
+/* Entries [k, end) of a row whose first is `first`. */
+INLINE void put_stretch(const pack_args *a, idx_t row, int64_t first, int64_t k, int64_t end)
+{
+    if (a->kind == PACK_STRIDED) {
+        put_spaced(a, k, end, row * a->row_step + k - first, 1);
+    } else if (a->kind == PACK_HYBRID) {
+        put_hybrid(a, row, first, k, end);
+    } else if (a->kind == PACK_SLICES) {
+        idx_t size = (idx_t)a->size;
+        put_spaced(a, k, end, (a->starts[row / size] + k - first) * size + row % size, size);
+    } else if (a->kind == PACK_DENSE) {
+        for (; k < end; k++)
+            put_value(a, row * a->row_step + a->columns[k] * a->column_step, k);
+    } else {
+        put_in_blocks(a, row, k, end);
     }
 }
 
 INLINE void pack_entries(const pack_args *a, int64_t item)
 {
     cursor_t row = cursor_on_rows(a->offsets, a->rows);
-    for (int64_t k = item * a->run, last = min64(k + a->run, a->entries); k < last; k++) {
+    for (int64_t k = item * a->run, last = min64(k + a->run, a->entries); k < last; k = row.last) {
         cursor_seek(&row, k);
-        int64_t slot = slot_of(a, (idx_t)row.segment, k - row.first, a->columns[k]);
-        if (a->to_rows && k - row.first >= a->width)
-            a->to_rows[slot - a->rows * a->width] = (idx_t)row.segment;
-        if (a->to_columns)
-            a->to_columns[slot] = a->columns[k];
-        if (a->to_values)
-            store_value(a->to_values, a->storage, slot, load_value(a->values, a->storage, k));
+        put_stretch(a, (idx_t)row.segment, row.first, k, min64(row.last, last));
     }
 }
 MAP_KERNEL(pack_entries)

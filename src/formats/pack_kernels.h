@@ -5,7 +5,8 @@
 
 enum { PACK_STRIDED, PACK_HYBRID, PACK_SLICES, PACK_BLOCKS, PACK_BLOCK_ROWS, PACK_DENSE };
 
-/* Moves each entry to its slot in arrays that start as padding. Null arrays are left out.
+/* Moves each entry to its slot in arrays that start as padding. `to_values` may be NULL where
+ * `to_columns` is written.
  *
  *   kind        starts                         slot of entry j of row i
  *   STRIDED                                    i row_step + j

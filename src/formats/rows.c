@@ -25,7 +25,7 @@ lac_status lac_row_excess(lac_stream *stream, const lac_csr *csr, int64_t width,
 
 lac_status lac_expand_rows(lac_stream *stream, const lac_csr *csr, int64_t step, void *row_indices)
 {
-    int64_t run = lac_run_length(stream);
+    int64_t run = lac_run_length(stream, csr->entries);
     return LAC_LAUNCH(stream, rows_expand, lac_variant(LAC_VALUE_AUTO, csr->index), csr->offsets,
                       csr->columns, row_indices, lac_ceil_div(csr->entries, run), csr->rows,
                       csr->entries, run, .step = step);

@@ -19,11 +19,13 @@ MAP_KERNEL(rows_excess)
 INLINE void rows_expand(const rows_args *a, int64_t item)
 {
     cursor_t row = cursor_on_rows(a->offsets, a->rows);
-    for (int64_t k = item * a->run, last = min64(k + a->run, a->entries); k < last; k++) {
+    for (int64_t k = item * a->run, last = min64(k + a->run, a->entries); k < last;) {
         cursor_seek(&row, k);
-        a->to[k * a->step] = (idx_t)row.segment;
-        if (a->step == 2)
-            a->to[2 * k + 1] = a->columns[k];
+        for (int64_t end = min64(row.last, last); k < end; k++) {
+            a->to[k * a->step] = (idx_t)row.segment;
+            if (a->step == 2)
+                a->to[2 * k + 1] = a->columns[k];
+        }
     }
 }
 MAP_KERNEL(rows_expand)

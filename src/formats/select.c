@@ -13,7 +13,7 @@ static select_args args_for(const lac_stream *stream, const lac_csr *csr)
                          csr->values,
                          .rows = csr->rows,
                          .entries = csr->entries,
-                         .run = lac_run_length(stream),
+                         .run = lac_run_length(stream, csr->entries),
                          .storage = lac_storage(csr->type)};
 }
 

@@ -7,6 +7,8 @@ static lac_status gather(lac_stream *stream, const lac_csr *csr, lac_value_map m
                          const void *source, int64_t batch, int64_t stride, void *overflow)
 {
     int variant = lac_variant(csr->type, csr->index);
+    int64_t run = lac_on_cpu(stream) ? lac_run_length(stream, csr->entries) : 1,
+            items = lac_ceil_div(csr->entries, run);
     values_gather_args args = {.to = csr->values,
                                .from = source,
                                .positions = map.positions,
@@ -14,10 +16,12 @@ static lac_status gather(lac_stream *stream, const lac_csr *csr, lac_value_map m
                                .offsets = csr->offsets,
                                .columns = csr->columns,
                                .overflow = overflow,
-                               .count = batch * csr->entries,
+                               .count = batch * items,
                                .rows = csr->rows,
                                .entries = csr->entries,
                                .stride = stride,
+                               .items = items,
+                               .run = run,
                                .storage = lac_storage(csr->type),
                                .conjugate = map.conjugate};
     LAC_TRY(LAC_LAUNCH_WITH(stream, values_gather, variant, &args));

@@ -18,9 +18,9 @@ INLINE bool all_finite(const values_gather_args *a, int64_t first, int64_t last)
     return first == last;
 }
 
-INLINE void values_gather(const values_gather_args *a, int64_t i)
+INLINE void gather_one(const values_gather_args *a, int64_t member, int64_t k)
 {
-    int64_t member = i < a->entries ? 0 : i / a->entries, k = i - member * a->entries;
+    int64_t i = member * a->entries + k;
     int64_t first = a->runs ? a->runs[k] : k, last = a->runs ? a->runs[k + 1] : k + 1;
     val_t sum = source_value(a, member * a->stride, first);
     for (int64_t slot = first + 1; slot < last; slot++)
@@ -28,7 +28,37 @@ INLINE void values_gather(const values_gather_args *a, int64_t i)
     store_value(a->to, a->storage, i, sum);
     if (a->overflow && !val_is_finite(load_value(a->to, a->storage, i)) &&
         all_finite(a, first, last))
-        idx_atomic_max(a->overflow, (idx_t)(a->count - i));
+        idx_atomic_max(a->overflow, (idx_t)(a->entries - k));
+}
+
+#ifdef LAC_CPU_CODE
+/* The sources may lie anywhere, so a run asks for all of them before it waits for the first. */
+INLINE void prefetch_sources(const values_gather_args *a, int64_t member, int64_t first,
+                             int64_t last)
+{
+    if (!a->positions || a->storage)
+        return;
+    for (int64_t slot = a->runs ? a->runs[first] : first, end = a->runs ? a->runs[last] : last;
+         slot < end; slot++)
+        if (a->positions[slot] >= 0 && a->positions[slot] != IDX_MAX)
+            __builtin_prefetch(a->from + member * a->stride + a->positions[slot], 0, 2);
+}
+#endif
+
+INLINE void values_gather(const values_gather_args *a, int64_t item)
+{
+    int64_t member = item < a->items ? 0 : item / a->items;
+    int64_t k = (item - member * a->items) * a->run, last = min64(k + a->run, a->entries);
+#ifdef LAC_CPU_CODE
+    prefetch_sources(a, member, k, last);
+#endif
+    if (a->runs || a->storage) {
+        for (; k < last; k++)
+            gather_one(a, member, k);
+    } else {
+        for (; k < last; k++)
+            a->to[member * a->entries + k] = source_value(a, member * a->stride, k);
+    }
 }
 MAP_KERNEL(values_gather)
 

@@ -12,6 +12,7 @@ typedef struct {
     GLOBAL idx_t *overflow; /* or NULL */
     int64_t count;
     int64_t rows, entries, stride;
+    int64_t items, run; /* per matrix of the batch; values per item */
     int storage, conjugate;
 } values_gather_args, values_real_diagonal_args;
 

@@ -12,12 +12,6 @@ bool lac_ordered_as(const lac_matrix *matrix, bool transpose)
            transpose == (matrix->desc.format == LAC_CSC);
 }
 
-/* Whether the index arrays of an ordered matrix are canonical as they stand. */
-static bool has_plain_indices(const lac_matrix_desc *d)
-{
-    return d->format <= LAC_CSC && d->attributes.base == 0 && d->offset_index == d->index;
-}
-
 /* The source's index array if it is right as it stands, else a zero-based copy. */
 static lac_status normalise(lac_view *view, const lac_matrix_desc *d, const void *from,
                             lac_index_type from_index, int64_t count, int64_t step, void **to)
@@ -40,7 +34,7 @@ static lac_status adapt_pattern(lac_view *view, const lac_matrix_desc *d)
             ? d->columns
             : lac_element(d->row_indices, d->entries ? step - 1 : 0, lac_index_size(d->index));
     csr->entries = d->entries;
-    csr->index = has_plain_indices(d) ? d->index : lac_index_for(d->index, d->entries);
+    csr->index = lac_has_plain_indices(d) ? d->index : lac_index_for(d->index, d->entries);
     LAC_TRY(normalise(view, d, columns, d->index, d->entries, step, &csr->columns));
     if (d->offsets)
         return normalise(view, d, d->offsets, d->offset_index, csr->rows + 1, 1, &csr->offsets);
@@ -53,7 +47,7 @@ static lac_status adapt_pattern(lac_view *view, const lac_matrix_desc *d)
 static lac_status build_pattern(lac_view *view, const lac_matrix_desc *d, bool transpose)
 {
     lac_triplets triplets;
-    LAC_TRY(lac_list_entries(view->memory.stream, d, transpose, &triplets));
+    LAC_TRY(lac_list_entries(view->memory.stream, d, transpose, true, &triplets));
     LAC_TRY(lac_order_triplets(view->memory.stream, &triplets, &view->csr));
     lac_arena_hold_csr(&view->memory, &view->csr);
     view->map.positions = view->csr.values;
@@ -111,7 +105,7 @@ lac_status lac_view_open(lac_stream *stream, const lac_matrix *source, lac_op op
     bool transpose = op != LAC_PLAIN,
          conjugate = op == LAC_ADJOINT && lac_value_is_complex(d->type);
     bool separate = d->offsets_stride || d->indices_stride;
-    bool in_place = lac_ordered_as(source, transpose) && has_plain_indices(d) && !conjugate;
+    bool in_place = lac_ordered_as(source, transpose) && lac_has_plain_indices(d) && !conjugate;
     *view = (lac_view){.source = source};
     lac_status status = separate && !in_place
                             ? prepare_members(stream, source, transpose, conjugate, view)
