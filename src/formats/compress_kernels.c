@@ -4,6 +4,8 @@
  * Variants: both. Devices: cpu. */
 #include "formats/compress_kernels.h"
 
+#include "formats/cursor.h"
+
 #include <string.h>
 
 enum { CHECK_BLOCK = 4096, LONGEST_RANKED = 128, DIGITS = 256 };
@@ -60,18 +62,12 @@ INLINE void compress_count(const compress_args *a, int64_t part)
 }
 PARTS_KERNEL(compress_count)
 
-INLINE void prefetch_next_line(const void *address)
-{
-    __builtin_prefetch((const char *)address + 64, 1, 2);
-}
-
 INLINE void deal(const compress_args *a, int64_t *cursors, idx_t row, idx_t column, val_t value)
 {
     int64_t to = cursors[row >> a->shift]++;
     a->bucket_row[to] = (uint16_t)(row & ((1 << a->shift) - 1));
     a->columns[to] = column;
     a->values[to] = value;
-    /* There are more buckets than the processor can follow by itself. */
     prefetch_next_line(a->bucket_row + to);
     prefetch_next_line(a->columns + to);
     prefetch_next_line(a->values + to);

@@ -48,4 +48,12 @@ INLINE void cursor_seek(cursor_t *c, int64_t k)
     c->last = cursor_offset(c, low + 1);
 }
 
+#ifdef LAC_CPU_CODE
+/* For filling more segments at once than the processor can follow by itself. */
+INLINE void prefetch_next_line(const void *address)
+{
+    __builtin_prefetch((const char *)address + 64, 1, 2);
+}
+#endif
+
 #endif

@@ -85,6 +85,8 @@ INLINE void transpose_scatter(const transpose_args *a, int64_t number)
             idx_t to = part.cursors[a->columns[k] - part.low]++;
             a->to_columns[to] = (idx_t)row.segment;
             a->to_values[to] = a->values[k];
+            prefetch_next_line(a->to_columns + to);
+            prefetch_next_line(a->to_values + to);
         }
     }
 }
