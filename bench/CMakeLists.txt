@@ -15,8 +15,8 @@ endfunction()
 
 lacuna_peers(cpu-loop loop)
 target_sources(lacuna-bench-cpu-loop PRIVATE common/krylov.c)
-target_compile_options(lacuna-bench-cpu-loop PRIVATE -ffp-contract=fast
-                       $<$<C_COMPILER_ID:GNU>:-fcx-limited-range>)
+# Without the second flag, every complex product would check for NaNs.
+target_compile_options(lacuna-bench-cpu-loop PRIVATE -ffp-contract=fast -ffinite-math-only)
 target_link_libraries(lacuna-bench-cpu-loop PRIVATE OpenMP::OpenMP_C)
 
 if(LACUNA_HAS_CUDA)
