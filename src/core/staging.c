@@ -3,7 +3,7 @@
 #include "core/memory.h"
 #include "core/queue.h"
 
-enum { SLOTS = 2, SLOT_BYTES = 8 << 20, WORTH_STAGING = 4 << 20 };
+enum { SLOTS = 2, SLOT_BYTES = 8 << 20, WORTH_STAGING = 12 << 20 };
 
 struct lac_staging {
     lac_pin pin;

@@ -113,7 +113,7 @@ DEVICE_TEST(a_failed_build_gives_its_whole_log_and_can_be_mended)
         return;
     char *source = test_alloc(8192, 1), *end = stpcpy(source, "#ifndef MENDED\n");
     for (int i = 0; i < 15; i++)
-        end += sprintf(end, "#error fault_%d_%0200d\n", i, 0);
+        end += sprintf(end, "fault_%d_%0200d v%d;\n", i, 0, i);
     stpcpy(end, "#endif\nLAC_KERNEL void idle(int n) {}");
     lac_program *program = program_of(source);
     lac_kernel *kernel = NULL;
