@@ -1,6 +1,7 @@
 /* Every GPU method. Those of one operation stand in the order in which `auto` tries them. */
 METHOD(lac_spmv_stored)
 METHOD(lac_spmv_gpu_sliced)
+METHOD(lac_spmv_tiled)
 METHOD(lac_spmv_gpu_csr)
 METHOD(lac_spmv_balanced)
 #ifdef LAC_HAS_CUDA

@@ -136,7 +136,9 @@ static lac_status execute_member(lac_stream *stream, lac_plan *plan, const lac_s
     LAC_TRY(lac_cusparse_stage(stream, &x, &state->x, &input));
 
     bool empty = !state->blocked && piece->csr.entries == 0;
-    if (!empty && lac_cusparse_aligned(y.values) && !args->alpha.at && !args->beta.at)
+    /* Its CSR kernels add partial sums into Y, which would round a 16-bit Y more than once. */
+    bool exact = state->blocked || !lac_is_storage_type(y.desc.type);
+    if (!empty && exact && lac_cusparse_aligned(y.values) && !args->alpha.at && !args->beta.at)
         return multiply(stream, plan, &piece->csr,
                         &(lac_spmm_args){input, &y, args->alpha, args->beta}, NULL);
     if (!empty)

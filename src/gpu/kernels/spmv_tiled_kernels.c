@@ -1,0 +1,157 @@
+/* A group loads its tile in one go, puts the products into shared memory and adds them up by rows.
+ * Moves a value and 2 bytes per entry where columns lie close together, else a value and an index.
+ * Variants: both. Devices: any. */
+#include "gpu/kernels/spmv_tiled_kernels.h"
+
+enum {
+    PER_THREAD = THREAD_ENTRIES(sizeof(val_t)),
+    TILE_LENGTH = PER_THREAD * GROUP_SIZE,
+};
+
+/* The threads to a row for which the slowest thread has the fewest steps. */
+INLINE int best_shift(int64_t rows, int64_t entries, int64_t longest)
+{
+    int best = 0;
+    int64_t least = INT64_MAX;
+    for (int shift = 0; shift <= 8; shift++) {
+        int64_t rounds = (((rows + 1) << shift) + GROUP_SIZE - 1) / GROUP_SIZE;
+        int64_t steps =
+            rounds * (8 + 3 * shift + (entries / (rows + 1) >> shift)) + (longest >> shift) / 4;
+        best = steps < least ? shift : best;
+        least = min64(steps, least);
+    }
+    return best;
+}
+
+INLINE void tile_describe(const tile_pattern_args *a, int64_t index)
+{
+    int64_t first = index * TILE_LENGTH, last = min64(first + TILE_LENGTH, a->entries);
+    idx_t row = lower_bound(a->a.offsets, 0, (idx_t)a->rows, (idx_t)first), end = (idx_t)a->rows;
+    if (index + 1 < a->count)
+        end = lower_bound(a->a.offsets, row, end, (idx_t)last);
+    int64_t longest = min64(a->a.offsets[row], last) - first;
+    for (int64_t i = row; i < min64(end, row + TILE_LENGTH); i++)
+        longest = max64(longest, min64(a->a.offsets[i + 1], last) - a->a.offsets[i]);
+
+    /* The window of near columns is centred on the middle of a row from the middle of the tile. */
+    int64_t middle = (first + last) / 2, centre = row + (end - row) / 2;
+    if (end - row > 1 && a->a.offsets[centre] < a->a.offsets[centre + 1])
+        middle = ((int64_t)a->a.offsets[centre] + a->a.offsets[centre + 1]) / 2;
+    tile_t tile = {row, max64(a->a.columns[middle] - FAR_COLUMN / 2, 0), end - row,
+                   best_shift(end - row, last - first, longest)};
+    a->tiles[index] = tile;
+    idx_atomic_max(&a->figures[TILE_MOST_ROWS], end - row);
+}
+MAP_KERNEL(tile_describe)
+
+INLINE void tile_compress(const tile_pattern_args *a, int64_t k)
+{
+    enum { SAMPLE = 1021 };
+    int64_t offset = a->a.columns[k] - a->tiles[k / TILE_LENGTH].base;
+    bool near = offset >= 0 && offset < FAR_COLUMN;
+    a->near[k] = (uint16_t)(near ? offset : FAR_COLUMN);
+    if (!near && k % SAMPLE == 0)
+        idx_atomic_add(&a->figures[TILE_FAR_COLUMNS], SAMPLE);
+}
+MAP_KERNEL(tile_compress)
+
+/* A gap after every 16 products keeps rows of even length off each other's banks. */
+typedef struct {
+    val_t products[TILE_LENGTH + TILE_LENGTH / 16];
+    group_scratch scratch;
+} tile_shared;
+
+INLINE int spread(int i)
+{
+    return i + (i >> 4);
+}
+
+INLINE void multiply_entries(const spmv_tiled_args *a, int64_t first, int length, int64_t base,
+                             bool compressed, LOCAL tile_shared *shared)
+{
+    GLOBAL const idx_t *columns = a->a.columns + first + thread_id();
+    GLOBAL const val_t *entries = a->a.values + first + thread_id();
+    GLOBAL const uint16_t *near = compressed ? a->near + first + thread_id() : a->near;
+    int left = length - thread_id();
+    idx_t column[PER_THREAD];
+    val_t values[PER_THREAD];
+    UNROLL
+    for (int i = 0; i < PER_THREAD; i++) {
+        int k = i * GROUP_SIZE;
+        column[i] = k >= left    ? 0
+                    : compressed ? (idx_t)load_once(&near[k])
+                                 : load_once(&columns[k]);
+    }
+    UNROLL
+    for (int i = 0; i < PER_THREAD; i++)
+        values[i] = i * GROUP_SIZE < left ? val_load_once(&entries[i * GROUP_SIZE]) : val_zero();
+    UNROLL
+    for (int i = 0; i < PER_THREAD && compressed; i++)
+        column[i] = column[i] == FAR_COLUMN ? columns[i * GROUP_SIZE] : column[i] + (idx_t)base;
+    UNROLL
+    for (int i = 0; i < PER_THREAD; i++)
+        values[i] = val_mul(values[i], a->vectors.x[column[i]]);
+    UNROLL
+    for (int i = 0; i < PER_THREAD; i++)
+        shared->products[spread(i * GROUP_SIZE + thread_id())] = values[i];
+}
+
+/* The products [first, last) of the tile's row `slot`, counting the tail before its rows as 0. */
+typedef struct {
+    int first, last;
+} span_t;
+
+INLINE span_t span_of(const spmv_tiled_args *a, tile_t tile, int64_t slot, int64_t first,
+                      int length)
+{
+    GLOBAL const idx_t *offsets = a->a.offsets + tile.first_row + slot;
+    span_t span = {0, 0};
+    if (slot <= tile.rows) {
+        span.first = slot ? (int)(offsets[-1] - first) : 0;
+        span.last = (int)min64(offsets[0] - first, length);
+    }
+    return span;
+}
+
+INLINE void spmv_tiled(const spmv_tiled_args *a, LOCAL tile_shared *shared)
+{
+    int64_t first = group_id() * TILE_LENGTH;
+    int length = (int)min64(a->entries - first, TILE_LENGTH);
+    tile_t tile = a->tiles[group_id()];
+    int lanes = 1 << tile.shift, lane = thread_id() & (lanes - 1), step = GROUP_SIZE >> tile.shift;
+    int slot = thread_id() >> tile.shift;
+    if (a->near)
+        multiply_entries(a, first, length, tile.base, true, shared);
+    else
+        multiply_entries(a, first, length, 0, false, shared);
+    span_t next = span_of(a, tile, slot, first, length);
+    group_barrier();
+
+    for (int64_t done = 0; done <= tile.rows; done += step) {
+        span_t span = next;
+        next = span_of(a, tile, done + step + slot, first, length);
+        val_t sum = val_zero();
+        for (int i = span.first + lane; i < span.last; i += lanes)
+            sum = val_add(sum, shared->products[spread(i)]);
+        sum = lanes_sum(sum, lanes, &shared->scratch);
+        if (lane == 0 && done + slot == 0)
+            a->tails[group_id()] = sum;
+        else if (lane == 0 && done + slot <= tile.rows)
+            store_row(output_of(a->vectors, a->factors), tile.first_row + done + slot - 1, sum);
+    }
+}
+GROUP_KERNEL(spmv_tiled, GROUP_SIZE, tile_shared)
+
+INLINE void spmv_tails(const spmv_tails_args *a, int64_t index)
+{
+    tile_t tile = a->tiles[index];
+    int64_t row = tile.first_row + tile.rows - 1;
+    int64_t end = tile.rows ? ((int64_t)a->a.offsets[row + 1] + TILE_LENGTH - 1) / TILE_LENGTH : 0;
+    val_t sum = val_zero();
+    for (int64_t later = index + 1; later < end; later++)
+        sum = val_add(sum, a->tails[later]);
+    spmv_output out = output_of(a->vectors, a->factors);
+    if (index + 1 < end)
+        out.y[row] = val_fma(out.alpha, sum, out.y[row]);
+}
+MAP_KERNEL(spmv_tails)
