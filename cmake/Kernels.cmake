@@ -36,6 +36,24 @@ function(lacuna_kernels layer file)
     endforeach()
 endfunction()
 
+# The kernels of inner loops. From sm_90 on, their launches overlap (see src/core/dialect_cuda.h),
+# which takes a second pass of the compiler.
+set(LACUNA_OVERLAPPED "^(spmv_.*|vector|cg|bicgstab|minres|gmres|jacobi)_kernels$")
+
+# Sets `targets` to nvcc's options for the caller's kernel file.
+function(_lacuna_cuda_targets)
+    string(REPLACE "," ";" codes ${LACUNA_CUDA_CODE})
+    set(targets "")
+    foreach(code IN LISTS codes)
+        string(REGEX MATCH "[0-9]+" level ${code})
+        if(level LESS 90 OR NOT name MATCHES ${LACUNA_OVERLAPPED})
+            set(level 75)
+        endif()
+        list(APPEND targets -gencode arch=compute_${level},code=${code})
+    endforeach()
+    set(targets ${targets} PARENT_SCOPE)
+endfunction()
+
 # Embeds the OpenCL text and the CUDA fatbins of the caller's kernel file in a lac_image.
 function(_lacuna_image)
     set(embedded "")
@@ -51,12 +69,17 @@ function(_lacuna_image)
         string(APPEND fields "    .source = ${name}_source,\n")
     endif()
     if(LACUNA_HAS_CUDA)
+        _lacuna_cuda_targets()
         foreach(variant IN LISTS variants)
             set(fatbin ${stem}.${variant}.fatbin)
             add_custom_command(OUTPUT ${fatbin} DEPFILE ${fatbin}.d DEPENDS ${source} VERBATIM
                 COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -x cu -fatbin -std=c++17 -diag-suppress 177
+<<<<<<< HEAD
                         --compress-mode=size -Xfatbin -compress-all
                         -gencode "arch=compute_75,code=[${LACUNA_CUDA_CODE}]"
+=======
+                        ${targets}
+>>>>>>> 38a7e2b (Overlap the launches of inner-loop kernels from sm_90 on)
                         -DLAC_KERNEL_CODE -DLAC_VARIANT=${variant} -I${PROJECT_SOURCE_DIR}/src
                         -MMD -MF ${fatbin}.d -o ${fatbin} ${source})
             list(APPEND embedded ${fatbin})

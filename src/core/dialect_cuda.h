@@ -54,9 +54,29 @@ INLINE void idx_atomic_min(idx_t *target, idx_t value)
 #define HAS_SHUFFLE
 #define shuffle_word(word, mask) __shfl_xor_sync(0xffffffffU, word, mask)
 
-#define ENTRY(name, args_t, threads)                      \
-    extern "C" __global__ void __launch_bounds__(threads) \
+/* A file may define GROUPS_PER_UNIT, to trade registers for that many groups in flight. */
+#if defined(GROUPS_PER_UNIT) && __CUDA_ARCH__ == 900
+#define BOUNDS(threads) __launch_bounds__(threads, GROUPS_PER_UNIT)
+#else
+#define BOUNDS(threads) __launch_bounds__(threads)
+#endif
+
+#define ENTRY(name, args_t, threads)           \
+    extern "C" __global__ void BOUNDS(threads) \
         name(const __grid_constant__ args_t packed, sums_t *partials, int parts)
-#define UNPACK(args_t, args) args_t args = packed
+
+/* A kernel that is built for sm_90 or later starts while the one before it still runs (see
+ * gpu/cuda/builtin.c). So it first waits for that one's results, then lets the next one start. */
+INLINE void await_earlier_kernels(void)
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+#define UNPACK(args_t, args) \
+    await_earlier_kernels(); \
+    args_t args = packed
 
 #endif

@@ -1,5 +1,7 @@
 #include "core/kernel.h"
 
+#include "core/trace.h"
+
 #include <string.h>
 
 lac_status lac_launch_builtin(lac_stream *stream, const lac_builtin *kernel, const void *args,
@@ -9,5 +11,7 @@ lac_status lac_launch_builtin(lac_stream *stream, const lac_builtin *kernel, con
     memcpy(&launch.count, (const char *)args + count_offset, sizeof launch.count);
     if (launch.count == 0 && kernel->kind != LAC_REDUCE)
         return LAC_OK;
+    if (lac_context_of(stream)->trace.profile)
+        return lac_profile_launch(stream, &launch);
     return lac_context_of(stream)->driver->launch(stream, &launch);
 }

@@ -13,12 +13,12 @@ static lac_kernel_slot *find_slot(lac_kernel_slot *slots, const lac_builtin *ker
 }
 
 static lac_status load(lac_context *context, const lac_launcher *launcher,
-                       const lac_builtin *kernel, const char *suffix, void **handle)
+                       const lac_builtin *kernel, const char *suffix, lac_entry *loaded)
 {
     char entry[96];
     snprintf(entry, sizeof entry, "%s%s", kernel->name, suffix);
     double start = lac_trace_clock(context);
-    lac_status status = launcher->load(context, kernel, entry, handle);
+    lac_status status = launcher->load(context, kernel, entry, loaded);
     lac_profile_loading(context, start);
     return status;
 }
@@ -29,20 +29,20 @@ lac_status lac_gpu_launch(lac_stream *stream, const lac_launcher *launcher, lac_
     lac_context *context = lac_context_of(stream);
     const lac_builtin *kernel = launch->kernel;
     lac_kernel_slot *slot = find_slot(slots, kernel);
-    if (!slot->handle)
-        LAC_TRY(load(context, launcher, kernel, "", &slot->handle));
+    if (!slot->first.handle)
+        LAC_TRY(load(context, launcher, kernel, "", &slot->first));
 
     int64_t groups =
         kernel->kind == LAC_GROUP ? launch->count : lac_ceil_div(launch->count, kernel->threads);
     if (groups > INT32_MAX)
         return lac_fail(LAC_ERROR_OVERFLOW, "%" PRId64 " groups are too many for a launch", groups);
     if (kernel->kind != LAC_REDUCE)
-        return launcher->start(stream, slot->handle, launch, groups, 0);
+        return launcher->start(stream, slot->first, launch, groups, 0);
 
-    if (!slot->finish)
+    if (!slot->finish.handle)
         LAC_TRY(load(context, launcher, kernel, "_finish", &slot->finish));
     int parts = (int)lac_min(groups, MOST_PARTIALS);
     if (parts > 0)
-        LAC_TRY(launcher->start(stream, slot->handle, launch, parts, 0));
+        LAC_TRY(launcher->start(stream, slot->first, launch, parts, 0));
     return launcher->start(stream, slot->finish, launch, 1, parts);
 }

@@ -11,7 +11,7 @@ static struct {
 static pthread_mutex_t loaded_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static lac_status load(lac_context *context, const lac_builtin *kernel, const char *entry,
-                       void **handle)
+                       lac_entry *result)
 {
     (void)context;
     const void *fatbin = kernel->image->fatbins[kernel->variant];
@@ -31,16 +31,23 @@ static lac_status load(lac_context *context, const lac_builtin *kernel, const ch
     struct cudaFuncAttributes attributes;
     if (error == cudaSuccess) /* loading is lazy until something asks about the code */
         error = cudaFuncGetAttributes(&attributes, found);
-    *handle = error == cudaSuccess ? found : NULL;
+    if (error == cudaSuccess) /* see await_earlier_kernels in core/dialect_cuda.h */
+        *result = (lac_entry){found, .overlaps = attributes.ptxVersion >= 90};
     return lac_cuda_check(error);
 }
 
-static lac_status start(lac_stream *stream, void *handle, const lac_launch *launch, int64_t groups,
-                        int parts)
+static lac_status start(lac_stream *stream, lac_entry entry, const lac_launch *launch,
+                        int64_t groups, int parts)
 {
     void *parameters[] = {(void *)launch->args, &stream->partials, &parts};
-    dim3 grid = {(unsigned)groups, 1, 1}, group = {(unsigned)launch->kernel->threads, 1, 1};
-    return lac_cuda_check(cudaLaunchKernel(handle, grid, group, parameters, 0, stream->native));
+    cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                 .val.programmaticStreamSerializationAllowed = 1};
+    cudaLaunchConfig_t config = {.gridDim = {(unsigned)groups, 1, 1},
+                                 .blockDim = {(unsigned)launch->kernel->threads, 1, 1},
+                                 .stream = stream->native,
+                                 .attrs = &early,
+                                 .numAttrs = entry.overlaps};
+    return lac_cuda_check(cudaLaunchKernelExC(&config, entry.handle, parameters));
 }
 
 lac_status lac_cuda_launch(lac_stream *stream, const lac_launch *launch)

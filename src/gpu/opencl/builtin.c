@@ -62,10 +62,10 @@ void lac_cl_drop_builtins(const lac_context *context)
 {
     const lac_opencl_device *device = context->device;
     for (int i = 0; i < LAC_KERNEL_SLOTS; i++) {
-        if (device->kernels[i].handle)
-            lac_cl.ReleaseKernel(device->kernels[i].handle);
-        if (device->kernels[i].finish)
-            lac_cl.ReleaseKernel(device->kernels[i].finish);
+        if (device->kernels[i].first.handle)
+            lac_cl.ReleaseKernel(device->kernels[i].first.handle);
+        if (device->kernels[i].finish.handle)
+            lac_cl.ReleaseKernel(device->kernels[i].finish.handle);
     }
     pthread_mutex_lock(&built_lock);
     for (built_program **link = &built, *known = built; known; known = *link) {
@@ -81,7 +81,7 @@ void lac_cl_drop_builtins(const lac_context *context)
 }
 
 static lac_status load(lac_context *context, const lac_builtin *kernel, const char *entry,
-                       void **handle)
+                       lac_entry *loaded)
 {
     LAC_TRY(lac_check_precision(context, (lac_value_type)(LAC_F32 + kernel->variant / 2)));
     cl_program program = NULL;
@@ -90,14 +90,15 @@ static lac_status load(lac_context *context, const lac_builtin *kernel, const ch
     pthread_mutex_unlock(&built_lock);
     LAC_TRY(status);
     cl_int error = CL_SUCCESS;
-    *handle = lac_cl.CreateKernel(program, entry, &error);
+    loaded->handle = lac_cl.CreateKernel(program, entry, &error);
     return lac_cl_check(error);
 }
 
 /* The parameters are those of ENTRY in core/dialect_opencl.h. */
-static lac_status start(lac_stream *stream, void *handle, const lac_launch *launch, int64_t groups,
-                        int parts)
+static lac_status start(lac_stream *stream, lac_entry entry, const lac_launch *launch,
+                        int64_t groups, int parts)
 {
+    cl_kernel handle = entry.handle;
     size_t words[MOST_WORDS] = {0}, offset = 0;
     memcpy(words, launch->args, launch->size);
     for (int i = 0; i < MOST_ARRAYS; i++) {
