@@ -5,8 +5,8 @@
 #include "formats/layout.h"
 #include "formats/sort_gpu_kernels.h"
 
-/* A large matrix is first tried for symmetry on this many entries. */
-enum { SAMPLES = 4096, LEAST_SAMPLED = 1 << 20 };
+/* Counting pays once the entries are many times the threads that run together. */
+enum { LEAST_SAMPLED = 1 << 20, COUNTED_PER_UNIT = 1 << 16 };
 
 typedef struct {
     lac_arena scratch;
@@ -123,8 +123,12 @@ static lac_status transpose_symmetric_pattern(gpu_sort *job, const lac_csr *csr,
 {
     lac_stream *stream = job->scratch.stream;
     int64_t unsymmetric = 0;
-    job->args.step = csr->entries / SAMPLES;
-    LAC_TRY(STEP(job, sort_mirror, csr->entries >= LEAST_SAMPLED ? SAMPLES : 0));
+    bool counted = csr->entries / COUNTED_PER_UNIT >= lac_context_of(stream)->units;
+    job->args.step = csr->entries / SORT_SAMPLES;
+    LAC_TRY(STEP(job, sort_mirror, counted || csr->entries >= LEAST_SAMPLED ? SORT_SAMPLES : 0));
+    if (counted)
+        job->args.arrivals = lac_take_zeros(&job->scratch, csr->rows, lac_index_size(csr->index));
+    LAC_TRY(job->scratch.status);
     job->args.step = 1;
     LAC_TRY(STEP(job, sort_mirror, csr->entries));
     LAC_TRY(lac_read_index(stream, csr->index, job->args.facts, SORT_UNSYMMETRIC, &unsymmetric));

@@ -165,8 +165,28 @@ INLINE void sort_merge(const sort_args *a, int64_t k)
 }
 MAP_KERNEL(sort_merge)
 
+/* As lower_bound, for a key that is likely near position `guess` of the range. */
+INLINE idx_t search_near(GLOBAL const idx_t *sorted, idx_t first, idx_t last, idx_t guess,
+                         idx_t key)
+{
+    idx_t found = sorted[guess];
+    if (found == key)
+        return guess;
+    bool up = found < key;
+    for (int64_t leap = 2; up ? guess + leap < last : guess - leap >= first; leap *= 4) {
+        idx_t next = (idx_t)(up ? guess + leap : guess - leap);
+        if ((sorted[next] < key) != up)
+            return up ? lower_bound(sorted, guess + 1, next, key)
+                      : lower_bound(sorted, next + 1, guess, key);
+        guess = next;
+    }
+    return up ? lower_bound(sorted, guess + 1, last, key) : lower_bound(sorted, first, guess, key);
+}
+
 /* A symmetric pattern is its own transpose's, so entry (i, j) only has to find (j, i). Where rows
- * are alike, that is as far from its row's end as (i, j) is from its row's start. */
+ * are alike, that is as far from its row's end as (i, j) is from its row's start. Where a sample
+ * finds them long and unlike, a counter per row gives the guess instead: entries start roughly in
+ * order, so row j is asked for its entries roughly in order too. */
 INLINE void sort_mirror(const sort_args *a, int64_t item)
 {
     if (a->facts[SORT_UNSYMMETRIC])
@@ -174,12 +194,19 @@ INLINE void sort_mirror(const sort_args *a, int64_t item)
     idx_t k = (idx_t)(item * a->step), column = a->rows[k];
     idx_t first = a->offsets[column], last = a->offsets[column + 1], row = row_of(a, k);
     idx_t twin = last - 1 - (k - a->offsets[row]);
-    if (twin < first || a->rows[twin] != row) {
+    bool counted = a->arrivals && a->facts[SORT_LONG_SEARCHES] > SORT_SAMPLES / 2;
+    bool searched = counted || twin < first || a->rows[twin] != row;
+    if (counted) {
+        twin = idx_atomic_add(a->arrivals + column, 1);
+        twin = twin < last - first ? search_near(a->rows, first, last, first + twin, row) : last;
+    } else if (searched) {
         twin = lower_bound(a->rows, first, last, row);
-        if (twin == last || a->rows[twin] != row) {
-            idx_atomic_max(a->facts + SORT_UNSYMMETRIC, 1);
-            return;
-        }
+        if (a->step > 1 && last - first > SORT_SHORT_ROW)
+            idx_atomic_add(a->facts + SORT_LONG_SEARCHES, 1);
+    }
+    if (searched && (twin == last || a->rows[twin] != row)) {
+        idx_atomic_max(a->facts + SORT_UNSYMMETRIC, 1);
+        return;
     }
     a->to_columns[k] = column;
     a->to_values[k] = a->values[twin];

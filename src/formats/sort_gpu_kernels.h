@@ -8,10 +8,11 @@ enum {
     SORT_SHORT_ROW = 96,  /* a row up to this long is sorted in one pass */
     SORT_FIRST_RUN = 64,  /* a longer one starts as sorted runs of this length... */
     SORT_WAYS = 4,        /* ...of which each further pass merges this many */
+    SORT_SAMPLES = 4096,  /* entries on which a large matrix is first tried for symmetry */
     RECORD_ALIGNMENT = 16 /* a record is two indices and a value */
 };
 
-enum { SORT_ENTRIES, SORT_LONGEST, SORT_UNSYMMETRIC, SORT_FACTS };
+enum { SORT_ENTRIES, SORT_LONGEST, SORT_UNSYMMETRIC, SORT_LONG_SEARCHES, SORT_FACTS };
 
 /* The steps of one sort share their arguments. The input is triplets; or, with `tile_rows` in place
  * of `columns`, a matrix to transpose. */

@@ -80,6 +80,35 @@ DEVICE_TEST(transposes_match_at_any_structure)
     }
 }
 
+/* Large enough, on a device of few units, to be sampled and to guess from counters. */
+DEVICE_TEST(a_skewed_graph_is_transposed)
+{
+    lac_matrix *host = NULL;
+    OK(lac_generate(test_host, "rmat", 14,
+                    &(lac_generate_options){.index = LAC_I64, .unsymmetric = true}, &host));
+    lac_matrix_desc d = lac_matrix_describe(host);
+    sample graph = {d.rows,
+                    d.cols,
+                    d.entries,
+                    (int64_t *)d.offsets,
+                    (int64_t *)d.columns,
+                    sample_values(d.entries)};
+    sample a = sample_transposed(graph, false);
+    int units = test_context->units;
+    test_context->units = 1;
+    for (int symmetric = 1; symmetric >= 0; symmetric--) {
+        lac_matrix *matrix = sample_matrix(test_context, a, test_variants[0]);
+        lac_matrix *transpose = converted(matrix, (lac_convert_options){.op = LAC_TRANSPOSE});
+        expect_csr(transpose, sample_transposed(a, false));
+        lac_matrix_free(transpose);
+        lac_matrix_free(matrix);
+
+        a.columns[a.offsets[1] - 1] = a.cols - 1; /* now one entry has no twin */
+    }
+    test_context->units = units;
+    lac_matrix_free(host);
+}
+
 /* 2^53 + 1 + 1 + ... stays 2^53 only when it is added from the left. */
 DEVICE_TEST(duplicates_are_added_in_the_order_given)
 {
