@@ -74,12 +74,7 @@ function(_lacuna_image)
             set(fatbin ${stem}.${variant}.fatbin)
             add_custom_command(OUTPUT ${fatbin} DEPFILE ${fatbin}.d DEPENDS ${source} VERBATIM
                 COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -x cu -fatbin -std=c++17 -diag-suppress 177
-<<<<<<< HEAD
-                        --compress-mode=size -Xfatbin -compress-all
-                        -gencode "arch=compute_75,code=[${LACUNA_CUDA_CODE}]"
-=======
-                        ${targets}
->>>>>>> 38a7e2b (Overlap the launches of inner-loop kernels from sm_90 on)
+                        --compress-mode=size -Xfatbin -compress-all ${targets}
                         -DLAC_KERNEL_CODE -DLAC_VARIANT=${variant} -I${PROJECT_SOURCE_DIR}/src
                         -MMD -MF ${fatbin}.d -o ${fatbin} ${source})
             list(APPEND embedded ${fatbin})
