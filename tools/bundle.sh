@@ -68,7 +68,7 @@ loader=$(system_library libOpenCL.so.1)
 [[ ! -e $loader ]] || add_library libOpenCL.so.1 "$loader"
 
 for file in "$bundle"/bin/* "$bundle"/lib/*; do
-    strip --strip-debug "$file"
+    strip --strip-unneeded "$file"
     patchelf --set-rpath "\$ORIGIN/../lib:/usr/local/cuda/lib64" "$file"
 done
 

@@ -34,6 +34,12 @@ lac_status peer_open(bench_entrant *e, const lac_matrix *a)
     return peer_matrix(a, &s->a);
 }
 
+lac_status peer_optimize(const peer_state *s, sparse_status_t hinted)
+{
+    sparse_status_t status = hinted ? hinted : mkl_sparse_optimize(s->a);
+    return status == SPARSE_STATUS_NOT_SUPPORTED ? LAC_OK : peer_mkl(status);
+}
+
 lac_status peer_collect_as(bench_entrant *e, lac_format format)
 {
     const peer_state *s = e->state;

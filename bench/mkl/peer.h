@@ -31,6 +31,9 @@ typedef struct {
 lac_status peer_open(bench_entrant *entrant, const lac_matrix *a);
 lac_status peer_matrix(const lac_matrix *matrix, sparse_matrix_t *handle);
 
+/* Analyses the state's `a`, unless MKL had no use for the hint, whose status is given. */
+lac_status peer_optimize(const peer_state *state, sparse_status_t hinted);
+
 /* Copies the state's `c` to the entrant's. As CSC, its rows are the columns. */
 lac_status peer_collect_as(bench_entrant *entrant, lac_format format);
 void peer_release(bench_entrant *entrant);

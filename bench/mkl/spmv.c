@@ -37,20 +37,17 @@ static lac_status open_as(bench_entrant *e, int kind)
                                            SPARSE_OPERATION_NON_TRANSPOSE, &s->a));
 }
 
-/* MKL declines the hints that it has no use for. Its analysis copies the values. */
+/* The analysis copies the values. */
 static lac_status prepare(bench_entrant *e)
 {
     const peer_state *s = e->state;
     CLI_TRY(open_as(e, e->runner->parameter));
     if (e->in_place)
         return LAC_OK;
-    sparse_status_t status = e->count
-                                 ? mkl_sparse_set_mm_hint(s->a, operation(e), s->descr, layout(e),
-                                                          (MKL_INT)e->count, MANY_CALLS)
-                                 : mkl_sparse_set_mv_hint(s->a, operation(e), s->descr, MANY_CALLS);
-    if (!status)
-        status = mkl_sparse_optimize(s->a);
-    return status == SPARSE_STATUS_NOT_SUPPORTED ? LAC_OK : peer_mkl(status);
+    return peer_optimize(s, e->count
+                                ? mkl_sparse_set_mm_hint(s->a, operation(e), s->descr, layout(e),
+                                                         (MKL_INT)e->count, MANY_CALLS)
+                                : mkl_sparse_set_mv_hint(s->a, operation(e), s->descr, MANY_CALLS));
 }
 
 static lac_status spmv(bench_entrant *e)
