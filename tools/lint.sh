@@ -8,6 +8,10 @@ named=()
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 mapfile -t files < <(git ls-files --cached --others --exclude-standard -- "${named[@]}" |
     while read -r file; do [[ -f $file ]] && echo "$file"; done)
+((${#files[@]})) || {
+    echo "lint: git lists no files to check" >&2
+    exit 1
+}
 
 matching() {
     printf '%s\n' "${files[@]}" | grep -E "$1"

@@ -68,5 +68,7 @@ TEST(bench_refuses_what_it_does_not_know)
     COMMAND_EXITS(2, "spmv-wrapped", "bench spmv,fft");
     COMMAND_EXITS(2, "constant,variable", "bench --class dense " QUICK);
     COMMAND_EXITS(2, "absent.mtx", "bench absent.mtx " QUICK);
+    COMMAND_EXITS(2, "cg does not apply to rmat-ones-3", "bench cg rmat-ones:3 " QUICK);
+    COMMAND_EXITS(3, "cusparse", "bench mesh:9 --method cusparse " QUICK);
     COMMAND_EXITS(2, "no matrix", "bench --class mesh --match nothing " QUICK);
 }

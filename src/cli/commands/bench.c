@@ -117,9 +117,13 @@ static lac_status conclude(const benchmark *b)
         bench_print_means(cli_text_stream(job), job->report, b->chosen[i]->name);
     if (b->failures)
         return cli_fail(LAC_ERROR_MISMATCH, "%d of %zu rows failed", b->failures, rows);
-    if (!rows && b->left_out)
+    if (!rows && b->left_out && cli_flag(job, "method"))
         return cli_fail(LAC_ERROR_UNAVAILABLE, "nothing was timed: %s",
                         json_string_value(json_object_get(b->left_out, "error")));
+    if (!rows && b->left_out)
+        return cli_fail(LAC_ERROR_ARGUMENT, "nothing was timed: %s does not apply to %s",
+                        json_string_value(json_object_get(b->left_out, "op")),
+                        json_string_value(json_object_get(b->left_out, "matrix")));
     return rows ? LAC_OK : cli_fail(LAC_ERROR_ARGUMENT, "the options select no matrix");
 }
 
