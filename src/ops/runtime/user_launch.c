@@ -105,11 +105,11 @@ static lac_status resolve(const lac_kernel_params *params, lac_invocation *invoc
     return LAC_OK;
 }
 
-static void call_function(const lac_kernel_params *params, lac_invocation invocation)
+static void call_function(const lac_kernel_params *params, lac_invocation *invocation)
 {
     void *args[LAC_MOST_ARGS] = {0};
-    for (int i = 0; i < invocation.count; i++) {
-        lac_arg *arg = &invocation.args[i].arg;
+    for (int i = 0; i < invocation->count; i++) {
+        lac_arg *arg = &invocation->args[i].arg;
         args[i] = lac_arg_is_array(*arg) ? (void *)arg->value.address : &arg->value;
     }
     params->kernel->host(
@@ -121,9 +121,13 @@ static lac_status run(lac_stream *stream, const lac_job *job)
     const lac_kernel_job *launch = (const lac_kernel_job *)job;
     if (lac_launches_nothing(launch))
         return LAC_OK;
+    lac_invocation invocation = launch->invocation;
+    for (int i = 0; i < invocation.count; i++) /* a wrapped object may have been rebound */
+        if (is_dense(launch->params.args[i]))
+            invocation.args[i].arg.value.address = launch->params.args[i].value.dense->values;
     if (!launch->params.kernel->host)
-        return lac_programs_of(stream)->launch(stream, &launch->invocation);
-    call_function(&launch->params, launch->invocation);
+        return lac_programs_of(stream)->launch(stream, &invocation);
+    call_function(&launch->params, &invocation);
     return LAC_OK;
 }
 

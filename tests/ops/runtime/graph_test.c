@@ -237,6 +237,30 @@ DEVICE_TEST(new_parameters_reach_later_launches_of_one_copy_only)
     lac_dense_free(none);
 }
 
+DEVICE_TEST(a_replay_follows_a_rebound_vector)
+{
+    lac_dense *first = filled(test_context, N, 1), *second = filled(test_context, N, 10);
+    lac_dense *x = NULL, *y = filled(test_context, N, 0);
+    lac_kernel *add = NULL;
+    OK(make_add(test_context, &add));
+    OK(lac_dense_wrap(test_context, N, 1, LAC_F64, lac_dense_values(first), &x));
+    lac_kernel_params params = add_params(add, 2, x, y);
+    OK(lac_capture_begin(test_context));
+    OK(lac_axpy(lac_real(1), x, y));
+    OK(lac_kernel_launch(NULL, &params));
+    lac_graph_exec *exec = end_and_instantiate();
+    OK(lac_graph_launch(NULL, exec));
+    OK(lac_dense_rebind(x, lac_dense_values(second)));
+    OK(lac_graph_launch(NULL, exec));
+    EXPECT_ALL(y, 33);
+    lac_graph_exec_free(exec);
+    lac_kernel_free(add);
+    lac_dense_free(first);
+    lac_dense_free(second);
+    lac_dense_free(x);
+    lac_dense_free(y);
+}
+
 typedef struct {
     lac_dense *x;
     lac_graph *graph;
