@@ -2,3 +2,4 @@
 OPERATION(lac_trsv_operation)
 OPERATION(lac_ilu0_operation)
 OPERATION(lac_ic0_operation)
+OPERATION(lac_gtsv_operation)

@@ -1,1 +1,35 @@
 /* FUNCTION(name) for each further cuSPARSE function. */
+FUNCTION(SpSV_analysis)
+FUNCTION(SpSV_bufferSize)
+FUNCTION(SpSV_createDescr)
+FUNCTION(SpSV_destroyDescr)
+FUNCTION(SpSV_solve)
+FUNCTION(SpSV_updateMatrix)
+FUNCTION(SpSM_analysis)
+FUNCTION(SpSM_bufferSize)
+FUNCTION(SpSM_createDescr)
+FUNCTION(SpSM_destroyDescr)
+FUNCTION(SpSM_solve)
+FUNCTION(SpSM_updateMatrix)
+
+#define EACH_TYPE(name) FUNCTION(S##name) FUNCTION(D##name) FUNCTION(C##name) FUNCTION(Z##name)
+EACH_TYPE(gtsv2)
+EACH_TYPE(gtsv2_bufferSizeExt)
+EACH_TYPE(gtsvInterleavedBatch)
+EACH_TYPE(gtsvInterleavedBatch_bufferSizeExt)
+
+#if CUSPARSE_VER_MAJOR < 13 /* deprecated, and to be removed in the next major version */
+FUNCTION(CreateCsrilu02Info)
+FUNCTION(DestroyCsrilu02Info)
+EACH_TYPE(csrilu02)
+EACH_TYPE(csrilu02_analysis)
+EACH_TYPE(csrilu02_bufferSize)
+EACH_TYPE(csrilu02_numericBoost)
+FUNCTION(CreateCsric02Info)
+FUNCTION(DestroyCsric02Info)
+FUNCTION(Xcsric02_zeroPivot)
+EACH_TYPE(csric02)
+EACH_TYPE(csric02_analysis)
+EACH_TYPE(csric02_bufferSize)
+#endif
+#undef EACH_TYPE

@@ -17,14 +17,12 @@ static void *fetch(lac_arena *host, lac_stream *stream, const void *array, int64
 }
 
 /* Turns verdict->row, which is an entry of the factor, into its row and column. */
-static lac_status locate(lac_stream *host, lac_index_type index, factor_arrays f, int64_t rows,
-                         lac_verdict *verdict)
+static void locate(lac_index_type index, factor_arrays f, lac_verdict *verdict)
 {
-    int64_t entry = verdict->row, end = 0;
-    LAC_TRY(lac_read_index(host, index, f.columns, entry, &verdict->col));
-    for (verdict->row = -1; end <= entry && verdict->row + 1 < rows;)
-        LAC_TRY(lac_read_index(host, index, f.offsets, ++verdict->row + 1, &end));
-    return LAC_OK;
+    int64_t entry = verdict->row;
+    verdict->col = lac_host_index(index, f.columns, entry);
+    for (verdict->row = 0; lac_host_index(index, f.offsets, verdict->row + 1) <= entry;)
+        verdict->row++;
 }
 
 static lac_status judge(lac_arena *host, const lac_factor *factor, lac_verdict *verdict)
@@ -50,7 +48,7 @@ static lac_status judge(lac_arena *host, const lac_factor *factor, lac_verdict *
     LAC_TRY(lac_judge(host->stream, a->type, f->entries, args.product, args.wanted, args.bounds,
                       verdict));
     if (f->entries > 0)
-        LAC_TRY(locate(host->stream, a->index, args.f, a->rows, verdict));
+        locate(a->index, args.f, verdict);
     return lac_verdict_status(verdict, "the factors' product");
 }
 

@@ -1,5 +1,6 @@
 /* The public calls of ILU(0) and IC(0). */
 #include "core/call.h"
+#include "formats/layout.h"
 #include "ops/factor/method.h"
 #include "ops/methods.h"
 #include "ops/operands.h"
@@ -57,8 +58,7 @@ static lac_status read_outcome(lac_stream *stream, lac_factor *factor, const voi
 {
     const lac_csr *a = &factor->parts.view.csr;
     int64_t counts[FACTOR_OUTCOMES];
-    for (int i = 0; i < FACTOR_OUTCOMES; i++)
-        LAC_TRY(lac_read_index(stream, a->index, outcome, i, &counts[i]));
+    LAC_TRY(lac_read_indices(stream, a->index, outcome, FACTOR_OUTCOMES, counts));
     /* The earlier fault is the cause, and has the greater count. */
     if (counts[FACTOR_NOT_FINITE] > counts[FACTOR_BAD_PIVOT])
         return lac_pivot_status(counts[FACTOR_NOT_FINITE], a->rows,
@@ -97,7 +97,8 @@ static lac_status build(lac_stream *stream, lac_factor *factor)
     LAC_TRY(lac_factor_pattern(stream, factor, parts, &settings));
     lac_problem problem = {
         operation_of(factor), {parts->matrix}, {LAC_PLAIN}, &settings, sizeof settings};
-    LAC_TRY(lac_plan_create(&problem, &(lac_plan_options){.method = factor->options.method}, &parts->plan));
+    LAC_TRY(lac_plan_create(&problem, &(lac_plan_options){.method = factor->options.method},
+                            &parts->plan));
     return compute(stream, factor, (void *)parts->matrix->desc.values);
 }
 

@@ -5,13 +5,13 @@
 #include "ops/factor/factor.h"
 #include "ops/factor/rows.h"
 #include "ops/plan.h"
-#include "ops/trsv/pivot.h"
+#include "ops/trsv/host.h"
 
 extern const lac_operation lac_ilu0_operation, lac_ic0_operation;
 extern const lac_method lac_ilu0_reference, lac_ilu0_cpu, lac_ic0_reference, lac_ic0_cpu;
 
 /* Defines lac_ilu0_ID and lac_ic0_ID, which differ only in their operation. */
-#define FACTOR_METHODS(id, ...)                                                         \
+#define FACTOR_METHODS(id, ...)                                                       \
     const lac_method lac_ilu0_##id = {.operation = &lac_ilu0_operation, __VA_ARGS__}; \
     const lac_method lac_ic0_##id = {.operation = &lac_ic0_operation, __VA_ARGS__}
 

@@ -1,5 +1,6 @@
 /* The pattern of an incomplete factor. */
 #include "core/scan.h"
+#include "formats/layout.h"
 #include "ops/factor/factor_pattern_kernels.h"
 #include "ops/factor/method.h"
 #include "ops/trsv/pivot.h"
@@ -20,13 +21,12 @@ static lac_status build(lac_arena *arena, const lac_factor *factor, lac_factor_p
     LAC_TRY(arena->status);
     LAC_TRY(LAC_LAUNCH_WITH(stream, factor_count, CSR_VARIANT(a), &args));
     LAC_TRY(lac_scan(stream, a->index, args.offsets, a->rows, &csr.entries));
-    *settings = (lac_factor_settings){.boosts = factor->options.boost > 0};
+    int64_t findings[PATTERN_FINDINGS];
+    LAC_TRY(lac_read_indices(stream, a->index, args.findings, PATTERN_FINDINGS, findings));
+    *settings = (lac_factor_settings){findings[PATTERN_LONGEST], factor->options.boost > 0};
     if (!settings->boosts)
-        LAC_TRY(lac_read_pivot_status(stream, a->index,
-                                      lac_element(args.findings, PATTERN_ABSENT, index), a->rows,
-                                      "is absent; a boost would supply it"));
-    LAC_TRY(
-        lac_read_index(stream, a->index, args.findings, PATTERN_LONGEST, &settings->longest_row));
+        LAC_TRY(lac_pivot_status(findings[PATTERN_ABSENT], a->rows,
+                                 "is absent; a boost would supply it"));
 
     args.columns = lac_take(arena, csr.entries, index);
     csr.values = lac_take(arena, csr.entries, lac_value_size(a->type));

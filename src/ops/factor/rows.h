@@ -30,7 +30,8 @@ INLINE bool stores_diagonal(csr_arrays a, idx_t row, idx_t below)
     return k < a.offsets[row + 1] && a.columns[k] == row;
 }
 
-/* Writes elements lane, lane + lanes, ... of a row of the factor before elimination to `row_values`.
+/* Writes elements lane, lane + lanes, ... of a row of the factor before elimination to
+ * `row_values`.
  */
 INLINE void load_row(factor_arrays f, factor_rules rules, idx_t row, GLOBAL val_t *row_values,
                      int lane, int lanes)
@@ -76,7 +77,8 @@ typedef struct {
     idx_t own, own_end, other, other_end;
 } entry_pairs;
 
-/* The next entry after k that may hold `column`. It leaps, so a long run costs a short one little. */
+/* The next entry after k that may hold `column`. It leaps, so a long run costs a short one little.
+ */
 INLINE idx_t advance(GLOBAL const idx_t *columns, idx_t k, idx_t end, idx_t column)
 {
     enum { LEAP = 16 };
@@ -128,7 +130,8 @@ INLINE val_t eliminate_cholesky(factor_arrays f, idx_t row)
     real_t pivot = val_re(f.values[f.diagonals[row]]);
     for (idx_t k = f.offsets[row]; k < f.diagonals[row]; k++) {
         val_t l = f.values[k];
-        for (entry_pairs p = pairs_of(f, true, row, k); find_pair(f.columns, &p); p.own++, p.other++)
+        for (entry_pairs p = pairs_of(f, true, row, k); find_pair(f.columns, &p);
+             p.own++, p.other++)
             l = val_sub(l, val_mul(f.values[p.own], val_conj(f.values[p.other])));
         f.values[k] = l = val_scale(1 / val_re(f.values[f.diagonals[f.columns[k]]]), l);
         pivot -= val_abs2(l);

@@ -2,13 +2,7 @@
 #ifndef LAC_OPS_TRSV_PIVOT_H
 #define LAC_OPS_TRSV_PIVOT_H
 
-#include "formats/matrix.h"
-#include "ops/trsv/triangle.h"
-
-typedef struct {
-    const lac_csr *csr;
-    triangle_shape shape;
-} lac_csr_triangle;
+#include "ops/trsv/host.h"
 
 /* LAC_ERROR_ZERO_PIVOT for the row that blame_row kept in `fault`, or LAC_OK if it kept none. The
  * message is "the pivot of row N " and then `defect`. */

@@ -2,9 +2,9 @@
  *
  * The turns of a triangle are cut into sweeps where no short dependency crosses: between the planes
  * of a grid, say, or between independent subsystems. A thread claims the next sweep and works
- * through it block by block, trailing the sweeps before it only as far as each block needs. So every
- * thread streams through memory in order. It waits only for sweeps that are already claimed, which
- * is live with any number of threads, one included. */
+ * through it block by block, trailing the sweeps before it only as far as each block needs. So
+ * every thread streams through memory in order. It waits only for sweeps that are already claimed,
+ * which is live with any number of threads, one included. */
 #ifndef LAC_OPS_TRSV_SWEEPS_H
 #define LAC_OPS_TRSV_SWEEPS_H
 
@@ -31,7 +31,8 @@ typedef struct {
 #ifdef LAC_KERNEL_CODE
 #include <sched.h>
 
-/* for (sweep_walk walk = {0}; next_block(plan, rows, &walk);) solve turns [walk.first, walk.last) */
+/* for (sweep_walk walk = {0}; next_block(plan, rows, &walk);) solve turns [walk.first, walk.last)
+ */
 typedef struct {
     int64_t first, last;
     int64_t sweep, next, end; /* the claimed sweep, and its blocks that are left */
@@ -86,7 +87,7 @@ INLINE bool next_block(const sweep_plan *plan, int64_t rows, sweep_walk *walk)
 }
 #else
 #include "core/memory.h"
-#include "ops/trsv/pivot.h"
+#include "ops/trsv/host.h"
 
 #define LAC_NO_SWEEPS ((sweep_plan){.threads = 1})
 

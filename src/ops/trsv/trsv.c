@@ -108,8 +108,9 @@ static lac_status check_operands(lac_scalar alpha, const lac_matrix *a, const la
 lac_status lac_check_system(const lac_trsv_options *system, const lac_matrix *a)
 {
     if (a->desc.rows != a->desc.cols)
-        return lac_fail(LAC_ERROR_SHAPE, "the matrix is %" PRId64 "×%" PRId64 ", but must be square",
-                        a->desc.rows, a->desc.cols);
+        return lac_fail(LAC_ERROR_SHAPE,
+                        "the matrix is %" PRId64 "×%" PRId64 ", but must be square", a->desc.rows,
+                        a->desc.cols);
     if (system->triangle != LAC_LOWER && system->triangle != LAC_UPPER)
         return lac_fail(LAC_ERROR_ARGUMENT, "%d is no lac_triangle", (int)system->triangle);
     if (system->columns < 0)
