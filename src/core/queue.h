@@ -25,6 +25,9 @@ typedef struct lac_queue_driver {
     lac_status (*pin)(lac_stream *stream, size_t bytes, lac_pin *pin);
     void (*unpin)(lac_stream *stream, const lac_pin *pin);
 
+    /* Whether the device's kernels can use the address. */
+    bool (*reaches)(const lac_context *context, const void *address);
+
     /* Whether a transfer with this host array is faster through pinned memory. */
     bool (*wants_staging)(const lac_context *context, const void *host);
 
@@ -39,6 +42,17 @@ typedef struct lac_queue_driver {
 static inline const lac_queue_driver *lac_queues_of(const void *handle)
 {
     return lac_context_of(handle)->driver->queues;
+}
+
+/* Fails if a caller's array, called `name` in the message, is out of the device's reach. */
+static inline lac_status lac_check_address(const lac_context *context, const void *address,
+                                           const char *name)
+{
+    if (!address || !lac_queues_of(context) || lac_queues_of(context)->reaches(context, address))
+        return LAC_OK;
+    return lac_fail(LAC_ERROR_ARGUMENT, "%s is not in the memory of %s; copy it there%s", name,
+                    context->name,
+                    context->driver->kind == LAC_ON_OPENCL ? ", or use lac_opencl_import" : "");
 }
 
 /* A driver's `copy`, built on its queues. Large pageable arrays go through pinned staging. */

@@ -11,7 +11,7 @@ TEST(other_devices_have_no_cuda_stream)
 }
 
 #ifdef LAC_HAS_CUDA
-#include "core/context.h"
+#include "core/queue.h"
 #include "gpu/cuda/nvrtc.h"
 
 #include <cuda_runtime_api.h>
@@ -121,6 +121,17 @@ DEVICE_TEST(plans_work_inside_the_callers_capture)
     OK(lac_context_set_stream(test_context, NULL));
     lac_stream_free(stream);
     CUDA(cudaStreamDestroy(native));
+}
+
+DEVICE_TEST(cuda_takes_a_host_pointer_only_if_the_card_reaches_it)
+{
+    if (!on_cuda())
+        return;
+    int reaches = 0;
+    CUDA(cudaDeviceGetAttribute(&reaches, cudaDevAttrPageableMemoryAccess, test_context->ordinal));
+    ck_assert_int_eq(lac_check_address(test_context, &reaches, "x"),
+                     reaches ? LAC_OK : LAC_ERROR_ARGUMENT);
+    OK(lac_check_address(test_context, test_context->stream->partials, "x"));
 }
 
 static void *allocate(void *live, lac_memory memory, size_t bytes)

@@ -12,6 +12,8 @@ TEST(other_devices_have_no_opencl_handles)
 }
 
 #ifdef LAC_HAS_OPENCL
+#include "core/memory.h"
+#include "core/queue.h"
 #include "gpu/opencl/device.h"
 
 #include <stdlib.h>
@@ -48,6 +50,8 @@ DEVICE_TEST(a_context_adopts_the_callers_queue_and_buffer)
     ck_assert_str_eq(lac_context_device(context), lac_context_device(test_context));
     OK(lac_stream_get_opencl(lac_context_stream(context), &given));
     OK(lac_opencl_import(context, buffer, &address));
+    OK(lac_check_address(context, address, "x"));
+    FAILS(lac_check_address(test_context, address, "x"), LAC_ERROR_ARGUMENT, "x is not in");
     OK(lac_dense_wrap(context, 2, 1, LAC_F64, (double *)address + 1, &x));
     OK(lac_opencl_locate(lac_dense_values(x), &found, &offset));
     ck_assert(given == queue && found == buffer && offset == 8);
@@ -72,11 +76,9 @@ DEVICE_TEST(opencl_refuses_a_host_pointer)
     if (!opencl_device())
         return;
     double values[2] = {0};
-    lac_dense *x = NULL;
-    OK(lac_dense_wrap(test_context, 2, 1, LAC_F64, values, &x));
-    FAILS(lac_dense_fill(x, lac_real(1)), LAC_ERROR_ARGUMENT, "lac_opencl_import");
-    FAILS(lac_dense_get(x, (double[2]){0}), LAC_ERROR_ARGUMENT, "lac_opencl_import");
-    lac_dense_free(x);
+    FAILS(lac_check_address(test_context, values, "x"), LAC_ERROR_ARGUMENT, "lac_opencl_import");
+    FAILS(lac_download(test_context->stream, values, values + 1, 1, 8), LAC_ERROR_ARGUMENT,
+          "lac_opencl_import");
 }
 
 DEVICE_TEST(opencl_stages_large_transfers)

@@ -83,6 +83,16 @@ static void unpin(lac_stream *stream, const lac_pin *pin)
     cudaFreeHost(pin->memory);
 }
 
+static bool reaches(const lac_context *context, const void *address)
+{
+    struct cudaPointerAttributes attributes;
+    if (lac_cuda_check(cudaPointerGetAttributes(&attributes, address)))
+        return false;
+    if (attributes.type == cudaMemoryTypeUnregistered)
+        return lac_cuda_attribute(context->ordinal, cudaDevAttrPageableMemoryAccess);
+    return attributes.type != cudaMemoryTypeDevice || attributes.device == context->ordinal;
+}
+
 static bool wants_staging(const lac_context *context, const void *host)
 {
     (void)context;
@@ -136,6 +146,7 @@ const lac_queue_driver lac_cuda_queues = {
     .forget = forget,
     .pin = pin,
     .unpin = unpin,
+    .reaches = reaches,
     .wants_staging = wants_staging,
     .start_copy = start_copy,
     .start_host_copy = start_host_copy,

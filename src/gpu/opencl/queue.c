@@ -113,6 +113,16 @@ static void unpin(lac_stream *stream, const lac_pin *pin)
     lac_cl.ReleaseMemObject(pin->native);
 }
 
+static bool reaches(const lac_context *context, const void *address)
+{
+    size_t offset = 0;
+    cl_mem buffer = lac_cl_buffer(address, &offset);
+    cl_context owner = NULL;
+    return buffer &&
+           !lac_cl.GetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof(cl_context), &owner, NULL) &&
+           owner == ((const lac_opencl_device *)context->device)->context;
+}
+
 static bool wants_staging(const lac_context *context, const void *host)
 {
     (void)host;
@@ -149,6 +159,7 @@ const lac_queue_driver lac_opencl_queues = {
     .forget = forget,
     .pin = pin,
     .unpin = unpin,
+    .reaches = reaches,
     .wants_staging = wants_staging,
     .start_copy = start_copy,
 };
