@@ -9,7 +9,13 @@ INLINE bool leads(const blocks_args *a, idx_t row, int64_t k, idx_t size)
     idx_t left = a->columns[k] / size * size;
     if (k > a->offsets[row] && a->columns[k - 1] >= left)
         return false;
-    for (idx_t above = row - 1, top = row / size * size; above >= top; above--) {
+    idx_t top = row / size * size;
+    if (row > top) { /* in a dense block, the entry above is as far into its row as this one */
+        int64_t twin = k - (a->offsets[row] - a->offsets[row - 1]);
+        if (twin < a->offsets[row] && a->columns[twin] == a->columns[k])
+            return false;
+    }
+    for (idx_t above = row - 1; above >= top; above--) {
         idx_t last = a->offsets[above + 1],
               at = lower_bound(a->columns, a->offsets[above], last, left);
         if (at < last && a->columns[at] - left < size)

@@ -5,6 +5,7 @@
 #include "formats/layout.h"
 #include "formats/pack.h"
 #include "formats/select.h"
+#include "formats/unpad.h"
 #include "formats/values.h"
 
 typedef struct {
@@ -81,6 +82,8 @@ static lac_status read_sparse(const conversion *job, int64_t member, lac_arena *
     lac_matrix_desc d = lac_desc_member(source->desc, member);
     if (lac_stored_whole(source) && !lac_ordered_as(source, job->transpose) &&
         !lac_is_storage_type(d.type) && !(job->conjugate && lac_value_is_complex(d.type))) {
+        if (!job->transpose && lac_can_unpad(job->stream, &d))
+            return lac_unpad(memory, &d, csr);
         LAC_TRY(source->survey.ordered && lac_has_plain_indices(&d)
                     ? transpose_stored(job->stream, &d, csr)
                     : sort_stored(job->stream, &d, job->transpose, csr));

@@ -5,17 +5,18 @@
 #include "formats/pack.h"
 #include "formats/values.h"
 
-static lac_status fill_dense(const lac_matrix *source, lac_dense *dense)
+static lac_status fill_member(const lac_matrix *source, int64_t member, lac_dense *dense)
 {
     lac_stream *stream = lac_stream_of(source);
+    lac_matrix_desc d = lac_desc_member(source->desc, member);
+    void *values = lac_element(dense->values, member * d.rows * d.cols, lac_value_size(d.type));
     lac_view view;
-    lac_status status = lac_view_open(stream, source, LAC_PLAIN, &view);
-    for (int64_t member = 0; !status && member < dense->desc.batch; member++) {
-        lac_csr csr = lac_view_member(&view, member);
-        void *values =
-            lac_element(dense->values, member * csr.rows * csr.cols, lac_value_size(csr.type));
-        status = lac_pack_dense(stream, &csr, values, lac_row_step(dense), lac_column_step(dense));
-    }
+    lac_status status = lac_view_prepare(stream, source, &d, false, false, &view);
+    if (!status && view.gathers)
+        status = lac_sum_values(stream, &view.csr, view.map, d.values);
+    if (!status)
+        status =
+            lac_pack_dense(stream, &view.csr, values, lac_row_step(dense), lac_column_step(dense));
     lac_view_close(stream, &view);
     return status;
 }
@@ -36,7 +37,10 @@ static lac_status to_dense(const lac_matrix *source, lac_order order, lac_dense 
     lac_dense *dense = NULL;
     LAC_TRY(lac_check_released(source));
     LAC_TRY(lac_dense_create_as(lac_context_of(source), &desc, &dense));
-    return hand_over(fill_dense(source, dense), dense, result);
+    lac_status status = LAC_OK;
+    for (int64_t member = 0; !status && member < d->batch; member++)
+        status = fill_member(source, member, dense);
+    return hand_over(status, dense, result);
 }
 
 lac_status lac_matrix_to_dense(const lac_matrix *source, lac_order order, lac_dense **result)

@@ -1,7 +1,5 @@
 #include "formats/format.h"
 
-#include "core/memory.h"
-
 #include <string.h>
 
 static const char *const names[LAC_FORMATS] = {
@@ -238,39 +236,4 @@ int64_t lac_desc_bytes(lac_matrix_desc desc)
         bytes += array.members * array.length * (int64_t)array.size;
     }
     return bytes;
-}
-
-lac_status lac_desc_allocate(lac_stream *stream, lac_matrix_desc *desc)
-{
-    desc->values_stride = desc->entries;
-    if (desc->offsets_stride)
-        desc->offsets_stride = length_of(desc, LAC_OFFSETS);
-    if (desc->indices_stride)
-        desc->indices_stride =
-            lac_max(length_of(desc, LAC_ROW_INDICES), length_of(desc, LAC_COLUMNS));
-    lac_arena arrays = {.stream = stream};
-    for (int which = 0; which < LAC_ARRAYS; which++) {
-        lac_array array = lac_array_of(desc, which);
-        *array.address = array.size ? lac_take(&arrays, lac_array_span(array), array.size) : NULL;
-    }
-    if (arrays.status)
-        lac_desc_free(stream, desc);
-    return arrays.status;
-}
-
-void lac_desc_free(lac_stream *stream, lac_matrix_desc *desc)
-{
-    lac_free(stream, desc->offsets);
-    lac_free(stream, desc->row_indices);
-    lac_free(stream, desc->columns);
-    lac_free(stream, desc->values);
-    desc->offsets = desc->row_indices = desc->columns = desc->values = NULL;
-}
-
-void lac_csr_free(lac_stream *stream, lac_csr *csr)
-{
-    lac_free(stream, csr->offsets);
-    lac_free(stream, csr->columns);
-    lac_free(stream, csr->values);
-    csr->offsets = csr->columns = csr->values = NULL;
 }

@@ -46,6 +46,10 @@ static inline bool lac_has_plain_indices(const lac_matrix_desc *d)
 lac_status lac_desc_allocate(lac_stream *stream, lac_matrix_desc *desc);
 void lac_desc_free(lac_stream *stream, lac_matrix_desc *desc);
 
+/* Copies an array between devices. A NULL stream stands for the caller's host memory. */
+lac_status lac_transfer_array(lac_stream *to_stream, lac_array to, lac_stream *from_stream,
+                              lac_array from);
+
 /* Copies the arrays into new ones. They are the caller's host memory if `source_stream` is NULL. */
 lac_status lac_desc_copy(lac_stream *stream, lac_stream *source_stream, lac_matrix_desc source,
                          lac_matrix_desc *copy);

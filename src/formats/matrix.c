@@ -65,56 +65,6 @@ lac_status lac_matrix_adopt(lac_context *context, const lac_csr *csr, lac_matrix
     return lac_matrix_adopt_as(context, &desc, (lac_survey){true, true, true, 0}, matrix);
 }
 
-/* Copies an array between devices. A NULL stream stands for the caller's host memory. */
-static lac_status transfer(lac_stream *to_stream, lac_array to, lac_stream *from_stream,
-                           lac_array from)
-{
-    bool packed = to.stride == to.length && from.stride == to.length;
-    int64_t length = packed ? to.members * to.length : to.length;
-    for (int64_t member = 0; length && member < (packed ? 1 : to.members); member++) {
-        void *target = lac_element(*to.address, member * to.stride, to.size);
-        const void *source = lac_element(*from.address, member * from.stride, to.size);
-        LAC_TRY(!from_stream ? lac_upload(to_stream, target, source, length, to.size)
-                : !to_stream
-                    ? lac_download(from_stream, target, source, length, to.size)
-                    : lac_transfer(to_stream, target, from_stream, source, length, to.size));
-    }
-    return LAC_OK;
-}
-
-lac_status lac_desc_copy(lac_stream *stream, lac_stream *source_stream, lac_matrix_desc source,
-                         lac_matrix_desc *copy)
-{
-    *copy = source;
-    LAC_TRY(lac_desc_allocate(stream, copy));
-    lac_status status = LAC_OK;
-    for (int which = 0; !status && which < LAC_ARRAYS; which++)
-        status = transfer(stream, lac_array_of(copy, which), source_stream,
-                          lac_array_of(&source, which));
-    if (status)
-        lac_desc_free(stream, copy);
-    return status;
-}
-
-lac_status lac_check_arrays(const lac_context *context, lac_matrix_desc desc, bool borrowed)
-{
-    LAC_TRY(lac_check_precision(context, desc.type));
-    for (int which = 0; which < LAC_ARRAYS; which++) {
-        lac_array array = lac_array_of(&desc, which);
-        if (array.length == 0)
-            continue;
-        if (!*array.address)
-            return lac_fail(LAC_ERROR_ARGUMENT, "%s is NULL", array.name);
-        size_t unit = which == LAC_VALUES && lac_on_cpu(context)
-                          ? lac_value_size(lac_real_type(desc.type))
-                          : array.size;
-        if (borrowed && (uintptr_t)*array.address % unit)
-            return lac_fail(LAC_ERROR_ARGUMENT, "%s must be aligned to %zu bytes", array.name,
-                            unit);
-    }
-    return LAC_OK;
-}
-
 static lac_status check_desc(const lac_context *context, const lac_matrix_desc *desc, bool borrowed,
                              lac_matrix_desc *full)
 {
@@ -302,8 +252,8 @@ static lac_status move_values(const lac_matrix *matrix, const void *host_values,
     LAC_TRY(lac_check_released(matrix));
     if (host.length)
         LAC_REQUIRE(host_values);
-    return to_device ? transfer(lac_stream_of(matrix), device, NULL, host)
-                     : transfer(NULL, host, lac_stream_of(matrix), device);
+    return to_device ? lac_transfer_array(lac_stream_of(matrix), device, NULL, host)
+                     : lac_transfer_array(NULL, host, lac_stream_of(matrix), device);
 }
 
 lac_status lac_matrix_set_values(lac_matrix *matrix, const void *host_values)

@@ -28,7 +28,7 @@ lac_status lac_order_triplets(lac_stream *stream, const lac_triplets *triplets, 
     return status;
 }
 
-static lac_status sum_duplicates(lac_arena *memory, lac_csr *csr)
+lac_status lac_sum_duplicates(lac_arena *memory, lac_csr *csr)
 {
     lac_value_map map = {0};
     const void *parts = csr->values;
@@ -48,7 +48,7 @@ lac_status lac_csr_from_triplets(lac_stream *stream, const lac_triplets *triplet
     lac_csr sum;
     LAC_TRY(lac_order_triplets(stream, triplets, &sum));
     lac_arena_hold_csr(&memory, &sum);
-    lac_status status = sum_duplicates(&memory, &sum);
+    lac_status status = lac_sum_duplicates(&memory, &sum);
     if (!status) {
         *csr = sum;
         lac_arena_keep(&memory, sum.offsets);

@@ -3,6 +3,7 @@
 #ifndef LAC_FORMATS_SORT_H
 #define LAC_FORMATS_SORT_H
 
+#include "core/memory.h"
 #include "formats/matrix.h"
 
 /* Entries in any order. Indices are zero-based and in range; a negative row hides its entry. */
@@ -28,6 +29,9 @@ lac_status lac_csr_transpose(lac_stream *stream, const lac_csr *csr, lac_csr *tr
 
 /* Sorts each row by column, in place. Duplicates stay. `values` may be NULL. */
 lac_status lac_csr_sort_rows(lac_stream *stream, const lac_csr *csr);
+
+/* Sums the duplicates of sorted rows, if there are any, into new arrays in `memory`. */
+lac_status lac_sum_duplicates(lac_arena *memory, lac_csr *csr);
 
 /* Sorts two index arrays in place by the first, whose elements are not negative. */
 lac_status lac_sort_pairs(lac_stream *stream, lac_index_type index, void *keys, void *values,

@@ -108,6 +108,21 @@ DEVICE_TEST(padding_is_masked)
     }
 }
 
+DEVICE_TEST(padded_rows_may_be_unsorted_and_repeat)
+{
+    const lac_matrix_desc untidy[] = {
+        {EXAMPLE(LAC_ELL, 12), .columns = INTS(2, -1, 4, -1, -1, 1, 0, -1, 2, 2, -1, 1),
+         REALS(1, 0, 5, 0, 0, 1, 1, 0, 4, 1, 0, 2), .width = 4},
+        {EXAMPLE(LAC_BSR, 27), INTS(0, 3), INTS(1, 0, 1),
+         REALS(0, 0, 9, 0, 0, 9, 0, 2, 9, 1, 0, 2, 0, 0, 0, 0, 3, 4, 0, 0, 9, 0, 0, 9, 0, 3, 9),
+         .block_size = 3}};
+    for (size_t i = 0; i < LAC_COUNT(untidy); i++) {
+        lac_matrix *matrix = created(untidy[i]);
+        expect_entries(matrix, sample_of(3, 5, example));
+        lac_matrix_free(matrix);
+    }
+}
+
 #define REFUSED(format, change, status, text)                              \
     do {                                                                   \
         lac_matrix_desc d = layouts[format];                               \
@@ -249,6 +264,19 @@ static void expect_batch(const lac_matrix *batch, const double *expected)
     lac_dense_free(dense);
 }
 
+/* Of the second matrix. */
+static void expect_last_entry_in_view(const lac_matrix *batch, double expected)
+{
+    lac_view view;
+    double last = 0;
+    OK(lac_view_open(test_context->stream, batch, LAC_TRANSPOSE, &view));
+    lac_csr second = lac_view_member(&view, 1);
+    OK(lac_download(test_context->stream, &last, lac_element(second.values, 1, sizeof last), 1,
+                    sizeof last));
+    ck_assert(last == expected);
+    lac_view_close(test_context->stream, &view);
+}
+
 DEVICE_TEST(batches_share_a_pattern_or_have_their_own)
 {
     lac_matrix_desc d = {LAC_CSR,
@@ -268,6 +296,7 @@ DEVICE_TEST(batches_share_a_pattern_or_have_their_own)
             separate ? REALS(2, 1, 0, 0, 0, 0, 3, 4) : REALS(2, 1, 0, 0, 4, 3, 0, 0);
         lac_matrix *batch = created(d);
         expect_batch(batch, expected);
+        expect_last_entry_in_view(batch, separate ? 4 : 3);
         for (int format = 0; format < LAC_FORMATS; format++) {
             lac_matrix *other =
                 converted(batch, (lac_convert_options){.format = (lac_format)format});
