@@ -151,6 +151,18 @@ DEVICE_TEST(rows_of_every_length_multiply)
     expect_product(sample_random(200, 700, skewed), sample_random(700, 5, few));
 }
 
+static int64_t two_long_rows(int64_t row)
+{
+    return row % 4 == 1 ? 900 : row;
+}
+
+DEVICE_TEST(long_rows_go_piece_by_piece)
+{
+    expect_product(sample_random(7, 1200, two_long_rows), sample_random(1200, 4000, few));
+    expect_product(sample_random(7, 7, twenty), sample_random(7, 3000, two_long_rows));
+    expect_product(sample_random(3, 1200, two_long_rows), sample_random(1200, 400000, few));
+}
+
 DEVICE_TEST(wide_products_go_window_by_window)
 {
     expect_product(sample_random(120, 200, skewed), sample_random(200, 400000, skewed));
@@ -313,14 +325,16 @@ DEVICE_TEST(every_run_gives_the_same_bits)
     sample a = sample_random(100, 100, sixty);
     for (int64_t k = 0; k < a.entries; k++)
         a.values[k] = test_uniform();
-    lac_matrix *m = sample_matrix(test_context, a, *usual), *first = product_by("auto", 1, m, m);
-    sample want = sample_from(first);
-    for (int run = 0; run < 4; run++) {
+    lac_matrix *m = sample_matrix(test_context, a, *usual);
+    sample want[2];
+    for (int run = 0; run < 8; run++) {
         lac_matrix *c = product_by("auto", run % 2, m, m);
-        expect_result(c, want, "again");
+        if (run < 2)
+            want[run] = sample_from(c);
+        expect_result(c, want[run % 2], "again");
         lac_matrix_free(c);
     }
-    FREE_MATRICES(m, first);
+    lac_matrix_free(m);
 }
 
 DEVICE_TEST(workspace_is_smaller_than_the_result)

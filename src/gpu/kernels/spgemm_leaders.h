@@ -27,7 +27,11 @@ enum {
     TILE_CAPACITY = TILE_LENGTH * 3 / 2, /* and after */
     NARROW_SLOTS = 256,                  /* places in a row that one byte can name */
     WIDE_SLOTS = 1024,
+    LONG_ROW = WIDE_SLOTS, /* a longer one is cut into pieces */
 };
+
+/* The most entries in a piece, whose values have `size` bytes. */
+#define PIECE_LENGTH(size) ((size) > 8 ? 1024 : 2048)
 
 #ifdef LAC_KERNEL_CODE
 INLINE int64_t leader_of(leader_rows leaders, int64_t row)

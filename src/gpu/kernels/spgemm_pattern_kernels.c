@@ -145,7 +145,7 @@ INLINE void hash_rows(const hash_rows_args *args, LOCAL hash_tables *all)
         if (fits)
             args->m.offsets[row] = *table.length;
         else
-            args->long_rows[1 + idx_atomic_add(args->long_rows, 1)] = (idx_t)row;
+            args->long_rows[idx_atomic_add(&args->counters[LISTED], 1)] = (idx_t)row;
     }
 }
 GROUP_KERNEL(hash_rows, HASH_THREADS, hash_tables)
@@ -157,6 +157,7 @@ typedef struct {
     uint32_t used[GROUP_SIZE]; /* which words of each thread's run are not zero */
     int32_t starts[GROUP_SIZE];
     idx_t origins[GROUP_SIZE];
+    idx_t row;
     idx_t next; /* the row's first word beyond the window; IDX_MAX if none */
 } bitmap_window;
 
@@ -178,12 +179,25 @@ INLINE idx_t find_word(const bitmap_rows_args *args, idx_t first, idx_t last, in
                              : lower_bound(args->m.b.columns, first, last, (idx_t)(32 * word));
 }
 
+/* The last of the first `threads` whose start is at most `item`. */
+INLINE int owner_of(LOCAL const bitmap_window *window, int item, int threads)
+{
+    int owner = 0;
+    UNROLL
+    for (int stride = GROUP_SIZE / 2; stride; stride /= 2)
+        if (stride < threads && window->starts[owner + stride] <= item)
+            owner += stride;
+    return owner;
+}
+
+enum { MARK_STEPS = 4 }; /* words that a thread has in flight */
+
 /* Marks the words from `base` on of the rows of B that entries [first, last) of A select, at most
  * one entry for each thread. All threads share the words evenly. */
 INLINE void mark_rows(const bitmap_rows_args *args, LOCAL bitmap_window *window, int64_t first,
                       int64_t last, idx_t base)
 {
-    int thread = thread_id(), run = args->run;
+    int thread = thread_id(), run = args->run, sources = (int)min64(last - first, GROUP_SIZE);
     idx_t from = 0, to = 0;
     uint32_t mask = 0;
     if (first + thread < last) {
@@ -198,35 +212,64 @@ INLINE void mark_rows(const bitmap_rows_args *args, LOCAL bitmap_window *window,
     window->starts[thread] = start;
     window->origins[thread] = from - start;
     group_barrier();
-    for (int item = thread; item < (int)total; item += GROUP_SIZE) {
-        int source = 0;
+    for (int x = thread; x < (int)total; x += MARK_STEPS * GROUP_SIZE) {
+        int words[MARK_STEPS];
+        uint32_t masks[MARK_STEPS];
         UNROLL
-        for (int step = GROUP_SIZE / 2; step; step /= 2)
-            source += window->starts[source + step] <= item ? step : 0;
-        int word = (int)(word_at(args, window->origins[source] + item, &mask) - base);
-        if (!local_atomic_or(&window->bits[word], mask))
-            local_atomic_or(&window->used[word >> exponent_of(run)], 1U << (word & (run - 1)));
+        for (int i = 0; i < MARK_STEPS; i++) {
+            int item = x + i * GROUP_SIZE;
+            masks[i] = 0;
+            words[i] = 0;
+            if (item < (int)total) {
+                idx_t q = window->origins[owner_of(window, item, sources)] + item;
+                words[i] = (int)(word_at(args, q, &masks[i]) - base);
+            }
+        }
+        UNROLL
+        for (int i = 0; i < MARK_STEPS; i++)
+            if (masks[i] && !local_atomic_or(&window->bits[words[i]], masks[i]))
+                local_atomic_or(&window->used[words[i] >> exponent_of(run)],
+                                1U << (words[i] & (run - 1)));
     }
     group_barrier();
 }
 
-/* Counts and clears the window, and writes its columns unless `columns` is NULL. */
+/* The column of the window that has `rank` before it. `starts` has those of the threads' runs. */
+INLINE int select_column(LOCAL const bitmap_window *window, int run, int rank)
+{
+    int owner = owner_of(window, rank, GROUP_SIZE), bit = 0;
+    uint32_t used = window->used[owner], mask = 0;
+    int word = 0, found = 0;
+    for (rank -= window->starts[owner]; rank >= found; used &= used - 1) {
+        rank -= found;
+        word = owner * run + LOWEST_BIT(used);
+        mask = window->bits[word];
+        found = count_bits(mask);
+    }
+    UNROLL
+    for (int half_word = 16; half_word; half_word /= 2)
+        bit += count_bits(mask & ((1U << (bit + half_word)) - 1)) <= rank ? half_word : 0;
+    return 32 * word + bit;
+}
+
+/* Counts and clears the window, and writes its columns unless `columns` is NULL. Neighbouring
+ * threads store neighbouring columns. */
 INLINE int64_t drain(const bitmap_rows_args *args, LOCAL bitmap_window *window, idx_t base,
                      GLOBAL idx_t *columns)
 {
-    int first = thread_id() * args->run, found = 0;
-    uint32_t used = window->used[thread_id()];
+    int thread = thread_id(), first = thread * args->run, found = 0;
+    uint32_t used = window->used[thread];
     for (uint32_t left = used; left; left &= left - 1)
         found += count_bits(window->bits[first + LOWEST_BIT(left)]);
-    int64_t total = 0, before = group_scan(found, &total, &window->scratch);
-    for (uint32_t left = used; left; left &= left - 1) {
-        int word = first + LOWEST_BIT(left);
-        if (columns)
-            expand_word(base + word, window->bits[word], columns + before);
-        before += count_bits(window->bits[word]);
-        window->bits[word] = 0;
-    }
-    window->used[thread_id()] = 0;
+    int64_t total = 0;
+    window->starts[thread] = (int)group_scan(found, &total, &window->scratch);
+    group_barrier();
+    for (int rank = thread; rank < (columns ? (int)total : 0); rank += GROUP_SIZE)
+        columns[rank] = 32 * base + select_column(window, args->run, rank);
+    group_barrier();
+    for (uint32_t left = used; left; left &= left - 1)
+        window->bits[first + LOWEST_BIT(left)] = 0;
+    window->used[thread] = 0;
     return total;
 }
 
@@ -255,6 +298,17 @@ INLINE idx_t take_next(LOCAL bitmap_window *window)
     return next;
 }
 
+/* Rows differ greatly in cost, so groups take them from a counter. */
+INLINE int64_t take_row(const bitmap_rows_args *args, LOCAL bitmap_window *window)
+{
+    if (thread_id() == 0) {
+        idx_t taken = idx_atomic_add(&args->counters[args->m.columns ? FILLED : COUNTED], 1);
+        window->row = taken < args->counters[LISTED] ? args->long_rows[taken] : -1;
+    }
+    group_barrier();
+    return window->row;
+}
+
 INLINE void bitmap_rows(const bitmap_rows_args *args, LOCAL bitmap_window *window)
 {
     product_patterns m = args->m;
@@ -264,9 +318,8 @@ INLINE void bitmap_rows(const bitmap_rows_args *args, LOCAL bitmap_window *windo
     window->used[thread] = 0;
     if (thread == 0)
         window->next = IDX_MAX;
-    group_barrier();
-    for (int64_t i = group_id(); i < args->long_rows[0]; i += args->count) {
-        int64_t row = args->long_rows[1 + i], first = m.a.offsets[row], last = m.a.offsets[row + 1];
+    for (int64_t row = take_row(args, window); row >= 0; row = take_row(args, window)) {
+        int64_t first = m.a.offsets[row], last = m.a.offsets[row + 1];
         lower_next(window, first_word(args, first + thread, last));
         int64_t length = 0;
         for (idx_t base = take_next(window); base != IDX_MAX; base = take_next(window)) {

@@ -11,16 +11,19 @@ enum {
     MOST_BITMAP_WORDS = 4096,
 };
 
+/* The long rows that have been listed, and taken in each pass. */
+enum { LISTED, COUNTED, FILLED, ROW_COUNTERS };
+
 /* Both kernels count the leaders' rows, or fill them once there are columns to fill.
  *
  * In hash_rows a team of `lanes` threads has a row, and `row_lanes` of them share a row of B. While
- * counting, it lists the rows that its table cannot take in `long_rows`, after their number.
+ * counting, it lists the rows that its table cannot take in `long_rows`.
  * In bitmap_rows a group has one of those at a time, and each thread `run` words of its bitmap. */
 typedef struct {
     product_patterns m;
     packed_rows packed; /* of B; NULL arrays if it is not packed */
     leader_rows leaders;
-    GLOBAL idx_t *long_rows;
+    GLOBAL idx_t *long_rows, *counters;
     int64_t count;
     int64_t leader_count, words; /* that a row of B can span */
     int32_t lanes, row_lanes, run;

@@ -1,9 +1,18 @@
 /* Leaders, slots and tiles of a product. Variants: index. Devices: any. */
 #include "gpu/kernels/spgemm_plan_kernels.h"
 
+#include "gpu/kernels/spgemm_warp.h"
+
 INLINE void mark_leader(const mark_leader_args *args, int64_t row)
 {
-    args->leaders.ranks[row] = product_shift(args->m.a, args->shifts, row) == UNLIKE;
+    csr_pattern a = args->m.a, b = args->m.b;
+    idx_t anchor = 0;
+    if (a.offsets[row] < a.offsets[row + 1]) {
+        idx_t k = a.columns[a.offsets[row]];
+        anchor = b.offsets[k] < b.offsets[k + 1] ? b.columns[b.offsets[k]] : 0;
+    }
+    args->leaders.ranks[row] = product_shift(a, args->shifts, row) == UNLIKE;
+    args->anchors[row] = anchor;
 }
 MAP_KERNEL(mark_leader)
 
@@ -23,68 +32,115 @@ INLINE void follow_length(const follow_length_args *args, int64_t row)
 }
 MAP_KERNEL(follow_length)
 
-/* A column that moves with the row's shift. A's row is not empty. */
-INLINE idx_t anchor(product_patterns m, int64_t row)
-{
-    idx_t k = m.a.columns[m.a.offsets[row]];
-    return m.b.offsets[k] < m.b.offsets[k + 1] ? m.b.columns[m.b.offsets[k]] : 0;
-}
-
 INLINE void follow_columns(const follow_columns_args *args, int64_t item)
 {
+    enum { STEPS = 4 };
     product_patterns m = args->m;
-    int64_t row = item >> exponent_of(args->lanes);
+    int lanes = args->lanes;
+    int64_t row = item >> exponent_of(lanes);
     int64_t leader = row_of_leader(args->leaders, leader_of(args->leaders, row));
     if (leader == row)
         return;
-    idx_t shift = anchor(m, row) - anchor(m, leader), length = m.offsets[row + 1] - m.offsets[row];
-    GLOBAL const idx_t *from = m.columns + m.offsets[leader];
-    GLOBAL idx_t *to = m.columns + m.offsets[row];
-    for (idx_t i = (idx_t)(item & (args->lanes - 1)); i < length; i += args->lanes)
-        to[i] = from[i] + shift;
+    idx_t shift = args->anchors[row] - args->anchors[leader], lane = (idx_t)(item & (lanes - 1));
+    GLOBAL const idx_t *from = m.columns + m.offsets[leader] + lane;
+    GLOBAL idx_t *to = m.columns + m.offsets[row] + lane;
+    for (idx_t left = m.offsets[row + 1] - m.offsets[row] - lane; left > 0; left -= STEPS * lanes) {
+        idx_t columns[STEPS];
+        UNROLL
+        for (int i = 0; i < STEPS; i++)
+            columns[i] = i * lanes < left ? from[i * lanes] : 0;
+        UNROLL
+        for (int i = 0; i < STEPS; i++)
+            if (i * lanes < left)
+                to[i * lanes] = columns[i] + shift;
+        from += STEPS * lanes;
+        to += STEPS * lanes;
+    }
 }
 MAP_KERNEL(follow_columns)
+
+/* The slots of entry p of the row of A that starts at `first`. */
+INLINE idx_t slots_of(const slots_args *args, idx_t first, idx_t p)
+{
+    csr_pattern a = args->m.a, b = args->m.b;
+    idx_t length = b.offsets[a.columns[p] + 1] - b.offsets[a.columns[p]];
+    return args->shifts && is_twin(a.columns, args->shifts, first, p) ? 0 : length;
+}
 
 INLINE void count_slots(const count_slots_args *args, int64_t leader)
 {
     product_patterns m = args->m;
     int64_t row = row_of_leader(args->leaders, leader), count = 0;
     if (m.offsets[row + 1] - m.offsets[row] <= args->room)
-        for (idx_t first = m.a.offsets[row], p = first; p < m.a.offsets[row + 1]; p++)
-            if (!is_twin(m.a.columns, args->shifts, first, p))
-                count += m.b.offsets[m.a.columns[p] + 1] - m.b.offsets[m.a.columns[p]];
+        for (idx_t first = m.a.offsets[row], p = first, last = m.a.offsets[row + 1]; p < last; p++)
+            count += slots_of(args, first, p);
     args->starts[leader] = count;
 }
 MAP_KERNEL(count_slots)
 
-INLINE void record_slots(const record_slots_args *args, int64_t item)
+typedef struct {
+    idx_t columns[WIDE_SLOTS];
+    idx_t origins[WARP];
+    int32_t starts[WARP];
+    uint32_t scratch[WARP];
+} record_memory;
+
+/* Records the `total` slots of a batch of A's entries from `at` on, among `places`. */
+INLINE void record_batch(const slots_args *args, LOCAL const record_memory *memory, int total,
+                         int places, int64_t at)
 {
-    product_patterns m = args->m;
-    int64_t leader = item >> exponent_of(args->lanes), at = args->starts[leader];
-    if (at == args->starts[leader + 1])
-        return;
-    int64_t row = row_of_leader(args->leaders, leader);
-    GLOBAL const idx_t *columns = m.columns + m.offsets[row];
-    int places = (int)(m.offsets[row + 1] - m.offsets[row]);
-    for (idx_t first = m.a.offsets[row], last = m.a.offsets[row + 1], p = first; p < last; p++) {
-        if (is_twin(m.a.columns, args->shifts, first, p))
-            continue;
-        idx_t q = m.b.offsets[m.a.columns[p]];
-        int length = (int)(m.b.offsets[m.a.columns[p] + 1] - q);
-        for (int j = (int)(item & (args->lanes - 1)); j < length; j += args->lanes) {
-            idx_t column = m.b.columns[q + j];
-            int slot = 0;
-            for (int left = places; left > 1; left -= left >> 1)
-                slot += columns[slot + (left >> 1)] <= column ? left >> 1 : 0;
-            if (args->wide)
-                ((GLOBAL uint16_t *)args->slots)[at + j] = (uint16_t)slot;
-            else
-                ((GLOBAL uint8_t *)args->slots)[at + j] = (uint8_t)slot;
+    enum { STEPS = 4 };
+    for (int x = thread_id(); x < total; x += STEPS * WARP) {
+        idx_t columns[STEPS];
+        int slots[STEPS];
+        UNROLL
+        for (int i = 0; i < STEPS; i++) {
+            int product = x + i * WARP < total ? x + i * WARP : x, source = 0;
+            UNROLL
+            for (int stride = WARP / 2; stride; stride /= 2)
+                source += memory->starts[source + stride] <= product ? stride : 0;
+            columns[i] = args->m.b.columns[memory->origins[source] + product];
+            slots[i] = 0;
         }
-        at += length;
+        for (int left = places; left > 1; left -= left >> 1) {
+            UNROLL
+            for (int i = 0; i < STEPS; i++)
+                if (memory->columns[slots[i] + (left >> 1)] <= columns[i])
+                    slots[i] += left >> 1;
+        }
+        UNROLL
+        for (int i = 0; i < STEPS; i++) {
+            if (x + i * WARP < total && args->wide)
+                ((GLOBAL uint16_t *)args->slots)[at + x + i * WARP] = (uint16_t)slots[i];
+            else if (x + i * WARP < total)
+                ((GLOBAL uint8_t *)args->slots)[at + x + i * WARP] = (uint8_t)slots[i];
+        }
     }
 }
-MAP_KERNEL(record_slots)
+
+INLINE void record_slots(const record_slots_args *args, LOCAL record_memory *memory)
+{
+    product_patterns m = args->m;
+    int lane = thread_id();
+    int64_t leader = group_id(), row = row_of_leader(args->leaders, leader);
+    int64_t at = args->starts[leader], end = args->starts[leader + 1];
+    idx_t first = m.a.offsets[row], length = m.a.offsets[row + 1] - first, start = m.offsets[row];
+    int places = at < end ? (int)(m.offsets[row + 1] - start) : 0;
+    for (int i = lane; i < places; i += WARP)
+        memory->columns[i] = m.columns[start + i];
+    for (int64_t i = lane; at < end; i += WARP) {
+        idx_t p = (idx_t)(first + i);
+        uint32_t total = 0, own = i < length ? (uint32_t)slots_of(args, first, p) : 0;
+        int before = (int)team_scan(own, WARP, &total, memory->scratch);
+        memory->starts[lane] = before;
+        memory->origins[lane] = own ? m.b.offsets[m.a.columns[p]] - before : 0;
+        warp_barrier();
+        record_batch(args, memory, (int)total, places, at);
+        at += total;
+        warp_barrier();
+    }
+}
+GROUP_KERNEL(record_slots, WARP, record_memory)
 
 /* A cut moves back to the start of its row if that is near, so that few short rows are split. */
 INLINE idx_t cut_at(const cut_tile_args *args, int64_t tile, idx_t *row)
@@ -97,13 +153,21 @@ INLINE idx_t cut_at(const cut_tile_args *args, int64_t tile, idx_t *row)
 
 INLINE void cut_tile(const cut_tile_args *args, int64_t index)
 {
+    GLOBAL const idx_t *offsets = args->offsets;
     value_tile tile;
     tile.first = cut_at(args, index, &tile.first_row);
     tile.last = cut_at(args, index + 1, &tile.last_row);
-    tile.last_row = row_at(args->offsets, tile.first_row, tile.last_row, tile.last - 1);
+    if (args->kept && offsets[tile.first_row + 1] - offsets[tile.first_row] > LONG_ROW)
+        tile.first = offsets[tile.first_row + 1];
+    if (args->kept && offsets[tile.last_row + 1] - offsets[tile.last_row] > LONG_ROW)
+        tile.last = offsets[tile.last_row];
+    if (tile.first >= tile.last)
+        return;
+    tile.first_row = row_at(offsets, tile.first_row, tile.last_row, tile.first);
+    tile.last_row = row_at(offsets, tile.first_row, tile.last_row, tile.last - 1);
     int64_t longest = tile.last_row - tile.first_row > TILE_CAPACITY ? IDX_MAX : 0;
     for (idx_t row = tile.first_row; row <= tile.last_row && longest < IDX_MAX; row++)
-        longest = max64(longest, args->offsets[row + 1] - args->offsets[row]);
+        longest = max64(longest, offsets[row + 1] - offsets[row]);
     tile.longest = (idx_t)min64(longest, tile.last - tile.first);
     if (!args->kept)
         args->tiles[index] = tile;
@@ -111,3 +175,18 @@ INLINE void cut_tile(const cut_tile_args *args, int64_t index)
         args->tiles[idx_atomic_add(args->kept, 1)] = tile;
 }
 MAP_KERNEL(cut_tile)
+
+INLINE void cut_row(const cut_row_args *args, int64_t row)
+{
+    idx_t first = args->offsets[row], length = args->offsets[row + 1] - first;
+    if (length <= LONG_ROW)
+        return;
+    idx_t pieces = (length - 1) / args->length + 1, at = idx_atomic_add(args->kept, pieces);
+    for (idx_t i = 0; i < pieces; i++) {
+        idx_t own = length / pieces + (i < length % pieces);
+        value_tile piece = {first, first + own, (idx_t)row, (idx_t)row, own};
+        args->tiles[at + i] = piece;
+        first += own;
+    }
+}
+MAP_KERNEL(cut_row)

@@ -2,7 +2,8 @@
  * shared or used again, and searches for places everywhere else. */
 #include "core/scan.h"
 #include "gpu/kernels/spgemm_plan_kernels.h"
-#include "gpu/kernels/spgemm_values_kernels.h"
+#include "gpu/kernels/spgemm_replay_kernels.h"
+#include "gpu/kernels/spgemm_search_kernels.h"
 #include "gpu/spgemm/spgemm.h"
 
 enum { RESIDENT_WARPS = 32 }; /* groups of one warp that a multiprocessor holds */
@@ -10,7 +11,7 @@ enum { RESIDENT_WARPS = 32 }; /* groups of one warp that a multiprocessor holds 
 typedef struct {
     replay_args replay; /* its count is 0 if there are no slots */
     bool wide;
-    search_tile_args search;
+    search_args tiles, pieces;
 } hash_state;
 
 /* Hands a block, or NULL, from one arena to another that has room for it. */
@@ -25,16 +26,10 @@ static const void *move_block(lac_arena *from, lac_arena *to, const void *block)
 }
 
 /* Teams as wide as a typical row of B, with room for twice a typical row of C. */
-static slots_args choose_teams(const lac_stage *stage, const lac_leaders *leaders)
+static int32_t choose_lanes(const lac_stage *stage, int capacity)
 {
-    double room = 2 * lac_mean_row(&stage->c);
-    slots_args args = {lac_stage_patterns(stage), leaders->rows, leaders->shifts,
-                       .count = leaders->count, .wide = room > NARROW_SLOTS};
-    int capacity = args.wide ? WIDE_SLOTS : NARROW_SLOTS;
-    args.lanes = lac_lanes_for(lac_mean_row(&stage->b), FEWEST_LANES, WARP);
-    args.lanes = lac_lanes_for(room * WARP / capacity, args.lanes, WARP);
-    args.room = capacity / WARP * args.lanes;
-    return args;
+    int32_t lanes = lac_lanes_for(lac_mean_row(&stage->b), FEWEST_LANES, WARP);
+    return lac_lanes_for(2 * lac_mean_row(&stage->c) * WARP / capacity, lanes, WARP);
 }
 
 /* Records slots unless they would take more room than C. */
@@ -44,25 +39,28 @@ static lac_status record(lac_arena *memory, lac_arena *scratch, const lac_stage 
     hash_state *state = stage->state;
     lac_stream *stream = scratch->stream;
     const lac_csr *c = &stage->c;
-    slots_args args = choose_teams(stage, leaders);
-    int64_t slots = 0, size = args.wide ? 2 : 1, index = (int64_t)lac_index_size(c->index);
+    bool wide = 2 * lac_mean_row(c) > NARROW_SLOTS;
+    int32_t capacity = wide ? WIDE_SLOTS : NARROW_SLOTS, lanes = choose_lanes(stage, capacity);
+    slots_args args = {
+        lac_stage_patterns(stage),       leaders->rows, leaders->shifts, .count = leaders->count,
+        .room = capacity / WARP * lanes, .wide = wide};
+    int64_t slots = 0, size = wide ? 2 : 1, index = (int64_t)lac_index_size(c->index);
     args.starts = lac_take(scratch, leaders->count + 1, sizeof *args.starts);
     LAC_TRY(scratch->status);
     LAC_TRY(LAC_LAUNCH_WITH(stream, count_slots, CSR_VARIANT(c), &args));
     LAC_TRY(lac_scan(stream, LAC_I64, args.starts, leaders->count, &slots));
     int64_t tables = 8 * leaders->count + index * (c->rows + stage->b.rows);
-    int64_t tiles = TILE_INDICES * index * lac_ceil_div(c->entries, TILE_LENGTH / 4);
+    int64_t tiles = TILE_INDICES * index * lac_ceil_div(c->entries, TILE_LENGTH / 8);
     if (slots * size + tables + tiles > lac_csr_bytes(c))
         return LAC_OK;
 
     args.slots = lac_take(memory, slots, (size_t)size);
     LAC_TRY(memory->status);
-    args.count *= args.lanes;
     LAC_TRY(LAC_LAUNCH_WITH(stream, record_slots, CSR_VARIANT(c), &args));
-    int64_t batches = lac_ceil_div(c->rows, WARP / args.lanes);
+    int64_t batches = lac_ceil_div(c->rows, WARP / lanes);
     int32_t rounds = lac_lanes_for(
         (double)batches / (8.0 * RESIDENT_WARPS * lac_context_of(stream)->units), 1, 8);
-    state->wide = args.wide;
+    state->wide = wide;
     state->replay = (replay_args){
         .ranks = move_block(scratch, memory, leaders->rows.ranks),
         .shifts = move_block(scratch, memory, leaders->shifts),
@@ -70,33 +68,51 @@ static lac_status record(lac_arena *memory, lac_arena *scratch, const lac_stage 
         .slots = args.slots,
         .count = lac_ceil_div(batches, rounds),
         .rows = c->rows,
-        .lanes = args.lanes,
+        .lanes = lanes,
         .room = args.room,
         .rounds = rounds,
     };
     return memory->status;
 }
 
-/* Tiles for the rows that are not replayed. A small product gets small ones, to fill the device. */
-static lac_status cut_tiles(lac_arena *memory, lac_arena *scratch, const lac_stage *stage)
+/* Tiles and pieces for the rows that are not replayed. A small product gets small tiles, to fill
+ * the device; if its rows are short too, it is not worth a wait to look for long ones. */
+static lac_status cut(lac_arena *memory, lac_arena *scratch, const lac_stage *stage)
 {
     hash_state *state = stage->state;
     lac_stream *stream = scratch->stream;
     const lac_csr *c = &stage->c;
     size_t size = lac_index_size(c->index);
     double even = (double)c->entries / (2.0 * RESIDENT_WARPS * lac_context_of(stream)->units);
-    int32_t length = lac_lanes_for(even, TILE_LENGTH / 4, TILE_LENGTH);
-    cut_tile_args args = {c->offsets, .count = lac_ceil_div(c->entries, length), .rows = c->rows,
-                          .length = length, .room = state->replay.room};
-    if (state->replay.count)
-        args.kept = lac_take_zeros(scratch, 1, size);
+    cut_args tiles = {c->offsets, .rows = c->rows, .room = state->replay.room,
+                      .length = lac_lanes_for(even, TILE_LENGTH / 4, TILE_LENGTH)};
+    cut_args pieces = {c->offsets, .count = c->rows, .rows = c->rows,
+                       .length = PIECE_LENGTH(lac_value_size(c->type))};
+    bool sifts = stage->repeated || state->replay.count || c->entries > 1000000 ||
+                 lac_mean_row(c) > TILE_LENGTH;
+    tiles.count = lac_ceil_div(c->entries, tiles.length);
+    int64_t most_pieces = sifts ? c->entries / LONG_ROW + c->entries / pieces.length : 0;
+    tiles.kept = sifts ? lac_take_zeros(scratch, 2, size) : NULL;
     LAC_TRY(scratch->status);
-    args.tiles = lac_take(memory, args.count, TILE_INDICES * size);
+    tiles.tiles = lac_take(memory, tiles.count + most_pieces, TILE_INDICES * size);
     LAC_TRY(memory->status);
-    LAC_TRY(LAC_LAUNCH_WITH(stream, cut_tile, CSR_VARIANT(c), &args));
-    state->search = (search_tile_args){.tiles = args.tiles, .count = args.count};
-    return args.kept ? lac_read_index(stream, c->index, args.kept, 0, &state->search.count)
-                     : LAC_OK;
+    LAC_TRY(LAC_LAUNCH_WITH(stream, cut_tile, CSR_VARIANT(c), &tiles));
+    state->tiles = (search_args){.tiles = tiles.tiles, .count = tiles.count};
+    if (!sifts)
+        return LAC_OK;
+
+    pieces.tiles = lac_element(tiles.tiles, tiles.count, TILE_INDICES * size);
+    pieces.kept = lac_element(tiles.kept, 1, size);
+    LAC_TRY(LAC_LAUNCH_WITH(stream, cut_row, CSR_VARIANT(c), &pieces));
+    union {
+        int32_t narrow[2];
+        int64_t wide[2];
+    } kept;
+    LAC_TRY(lac_download(stream, &kept, tiles.kept, 2, size));
+    state->tiles.count = c->index == LAC_I32 ? kept.narrow[0] : kept.wide[0];
+    state->pieces.count = c->index == LAC_I32 ? kept.narrow[1] : kept.wide[1];
+    state->pieces.tiles = pieces.tiles;
+    return LAC_OK;
 }
 
 static lac_status symbolic(lac_arena *memory, lac_arena *scratch, lac_stage *stage)
@@ -107,11 +123,11 @@ static lac_status symbolic(lac_arena *memory, lac_arena *scratch, lac_stage *sta
     LAC_TRY(lac_stage_scan(memory, stage));
     if (stage->c.entries == 0)
         return LAC_OK;
-    LAC_TRY(lac_spgemm_fill(scratch->stream, stage, &pass));
+    LAC_TRY(lac_spgemm_fill(scratch->stream, stage, &leaders, &pass));
     bool reused = stage->repeated || 2 * leaders.count <= stage->c.rows;
     if (reused && lac_mean_row(&stage->c) <= WIDE_SLOTS)
         LAC_TRY(record(memory, scratch, stage, &leaders));
-    return cut_tiles(memory, scratch, stage);
+    return cut(memory, scratch, stage);
 }
 
 static lac_status numeric(lac_stream *stream, const lac_stage *stage, lac_scalar alpha,
@@ -120,11 +136,13 @@ static lac_status numeric(lac_stream *stream, const lac_stage *stage, lac_scalar
     (void)beta;
     hash_state launch = *(const hash_state *)stage->state;
     int variant = CSR_VARIANT(&stage->c);
-    launch.replay.m = launch.search.m = lac_stage_arrays(stage, alpha);
-    launch.replay.alpha = launch.search.alpha = lac_scalar_number(alpha, stage->c.type);
+    launch.replay.m = launch.tiles.m = launch.pieces.m = lac_stage_arrays(stage, alpha);
+    launch.replay.alpha = launch.tiles.alpha = launch.pieces.alpha =
+        lac_scalar_number(alpha, stage->c.type);
     LAC_TRY(launch.wide ? LAC_LAUNCH_WITH(stream, replay_wide, variant, &launch.replay)
                         : LAC_LAUNCH_WITH(stream, replay_narrow, variant, &launch.replay));
-    return LAC_LAUNCH_WITH(stream, search_tile, variant, &launch.search);
+    LAC_TRY(LAC_LAUNCH_WITH(stream, search_piece, variant, &launch.pieces));
+    return LAC_LAUNCH_WITH(stream, search_tile, variant, &launch.tiles);
 }
 
 static lac_status analyse(lac_stream *stream, lac_plan *plan)

@@ -3,12 +3,12 @@
 #include "gpu/kernels/spgemm_plan_kernels.h"
 #include "gpu/spgemm/spgemm.h"
 
-/* Below this many multiplications, a launch costs more than it can save. */
-static const double small_product = 3e6;
-
-static double multiplications(const lac_stage *stage)
+/* Whether finding like rows can save more than its launches and waits cost. A row of C takes about
+ * as long as 30 multiplications. */
+static bool repays_leaders(const lac_stage *stage)
 {
-    return (double)stage->a.entries * lac_mean_row(&stage->b);
+    double multiplications = (double)stage->a.entries * lac_mean_row(&stage->b);
+    return stage->repeated || multiplications + 30 * (double)stage->c.rows >= 15e6;
 }
 
 static lac_status find_leaders(lac_arena *scratch, const lac_stage *stage, lac_leaders *leaders)
@@ -16,17 +16,20 @@ static lac_status find_leaders(lac_arena *scratch, const lac_stage *stage, lac_l
     lac_stream *stream = scratch->stream;
     const lac_csr *c = &stage->c;
     *leaders = (lac_leaders){.count = c->rows};
-    if (multiplications(stage) < small_product && !stage->repeated)
+    if (!repays_leaders(stage))
         return LAC_OK;
     LAC_TRY(lac_find_shifts(scratch, &stage->b, &leaders->shifts));
     leaders_args args = {lac_stage_patterns(stage), .shifts = leaders->shifts, .count = c->rows};
     args.leaders.ranks = lac_take(scratch, c->rows + 1, lac_index_size(c->index));
+    args.anchors = leaders->anchors = lac_take(scratch, c->rows, lac_index_size(c->index));
     int64_t count = 0;
     LAC_TRY(scratch->status);
     LAC_TRY(LAC_LAUNCH_WITH(stream, mark_leader, CSR_VARIANT(c), &args));
     LAC_TRY(lac_scan(stream, c->index, args.leaders.ranks, c->rows, &count));
-    if (4 * count > 3 * c->rows)
+    if (4 * count > 3 * c->rows) {
+        leaders->shifts = NULL;
         return LAC_OK;
+    }
     args.leaders.rows = lac_take(scratch, count, lac_index_size(c->index));
     LAC_TRY(scratch->status);
     leaders->rows = args.leaders;
@@ -60,27 +63,32 @@ lac_status lac_spgemm_count(lac_arena *scratch, const lac_stage *stage, lac_lead
     int64_t words = lac_ceil_div(b->cols, 32);
     int32_t lanes = lac_lanes_for(lac_mean_row(a) * lac_mean_row(b) / 4, FEWEST_LANES,
                                   lac_mean_row(a) * row_words > 600 ? 2 * WARP : WARP);
+    void *counters = lac_take(scratch, ROW_COUNTERS + leaders->count, size);
+    LAC_TRY(scratch->status);
     *pass = (row_union_args){
         .leaders = leaders->rows,
-        .long_rows = lac_take(scratch, 1 + leaders->count, size),
+        .long_rows = lac_element(counters, ROW_COUNTERS, size),
+        .counters = counters,
         .leader_count = leaders->count,
         .words = words,
         .lanes = lanes,
         .row_lanes = lac_lanes_for(row_words / 2, 1, lanes / 4),
         .run = lac_lanes_for((double)words / GROUP_SIZE, 1, MOST_BITMAP_WORDS / GROUP_SIZE),
     };
-    LAC_TRY(packs ? lac_pack_rows(scratch, b, &pass->packed) : scratch->status);
-    LAC_TRY(lac_fill(stream, pass->long_rows, 0, 1, size));
+    LAC_TRY(packs ? lac_pack_rows(scratch, b, &pass->packed) : LAC_OK);
+    LAC_TRY(lac_fill(stream, counters, 0, ROW_COUNTERS, size));
     LAC_TRY(unite_rows(stream, stage, pass));
     return LAC_LAUNCH(stream, follow_length, CSR_VARIANT(a), pass->m, pass->leaders,
                       .count = pass->leaders.ranks ? a->rows : 0);
 }
 
-lac_status lac_spgemm_fill(lac_stream *stream, const lac_stage *stage, row_union_args *pass)
+lac_status lac_spgemm_fill(lac_stream *stream, const lac_stage *stage, const lac_leaders *leaders,
+                           row_union_args *pass)
 {
     const lac_csr *c = &stage->c;
     int32_t lanes = lac_lanes_for(lac_mean_row(c) / 4, 1, WARP);
     LAC_TRY(unite_rows(stream, stage, pass));
     return LAC_LAUNCH(stream, follow_columns, CSR_VARIANT(c), pass->m, pass->leaders,
+                      .anchors = leaders->anchors,
                       .count = pass->leaders.ranks ? c->rows * lanes : 0, .lanes = lanes);
 }

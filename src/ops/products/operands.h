@@ -44,23 +44,22 @@ INLINE bool is_twin(GLOBAL const idx_t *columns, GLOBAL const idx_t *shifts, idx
     return shifts[columns[p]] == 0 && p > first && columns[p - 1] == columns[p] - 1;
 }
 
-/* The shift of a row of A B, where it follows from A's pattern and B's shifts alone. Such a row
+/* The shift of a row of A B, where it follows from A's pattern and B's shifts alone: the row of A
+ * repeats the one before, or selects the next rows of B, and those all have one shift. Such a row
  * also sends each multiplication to the same place as the row before, and has the same twins. */
 INLINE idx_t product_shift(csr_pattern a, GLOBAL const idx_t *shifts, int64_t row)
 {
-    idx_t first = a.offsets[row], length = a.offsets[row + 1] - first, shift = UNLIKE;
-    if (row == 0 || first - a.offsets[row - 1] != length)
+    idx_t first = a.offsets[row], length = a.offsets[row + 1] - first;
+    if (row == 0 || length == 0 || first - a.offsets[row - 1] != length)
         return UNLIKE;
-    for (idx_t p = first; p < first + length; p++) {
-        idx_t step = a.columns[p] - a.columns[p - length];
-        idx_t own = step == 0 ? 0 : step == 1 ? shifts[a.columns[p]] : UNLIKE;
-        if (own == UNLIKE || (p > first && own != shift) ||
-            is_twin(a.columns, shifts, first, p) !=
-                is_twin(a.columns, shifts, first - length, p - length))
-            return UNLIKE;
-        shift = own;
-    }
-    return shift;
+    GLOBAL const idx_t *own = a.columns + first, *before = own - length;
+    idx_t step = own[0] - before[0], differs = 0;
+    idx_t shift = step == 0 ? 0 : step == 1 ? shifts[own[0]] : UNLIKE;
+    if (shift == UNLIKE)
+        return UNLIKE;
+    for (idx_t i = 1; i < length; i++)
+        differs |= ((own[i] - before[i]) ^ step) | (step ? shifts[own[i]] ^ shift : 0);
+    return differs ? UNLIKE : shift;
 }
 
 /* Writes the columns that a word of a bitmap stands for. */

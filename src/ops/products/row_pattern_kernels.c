@@ -18,9 +18,10 @@ INLINE void find_shifts(const find_shifts_args *args, int64_t row)
 }
 MAP_KERNEL(find_shifts)
 
-INLINE void pack_row(const pack_row_args *args, int64_t row)
+#ifdef LAC_CPU_CODE
+/* Every column stores its word, so that no branch depends on the columns. */
+INLINE idx_t pack_columns(const pack_row_args *args, idx_t first, idx_t last)
 {
-    idx_t first = args->b.offsets[row], last = args->b.offsets[row + 1];
     idx_t at = first - 1, word = -1;
     uint32_t mask = 0;
     for (idx_t p = first; p < last; p++) {
@@ -29,14 +30,40 @@ INLINE void pack_row(const pack_row_args *args, int64_t row)
         word = column >> 5;
         mask = (mask & ((uint32_t)starts - 1)) | 1U << (column & 31);
         at += starts;
-#ifndef LAC_CPU_CODE /* where a store costs more than a branch */
-        if (p + 1 < last && args->b.columns[p + 1] >> 5 == word)
-            continue;
-#endif
         args->packed.words[at] = word;
         args->packed.masks[at] = mask;
     }
-    args->packed.ends[row] = at + 1;
+    return at + 1;
+}
+#else
+/* Only finished words are stored, and a long row does not wait for each load in turn. */
+INLINE idx_t pack_columns(const pack_row_args *args, idx_t first, idx_t last)
+{
+    enum { STEPS = 8 };
+    idx_t at = first;
+    uint32_t mask = 0;
+    for (int64_t p = first; p < last; p += STEPS) {
+        idx_t columns[STEPS + 1];
+        UNROLL
+        for (int i = 0; i <= STEPS; i++)
+            columns[i] = i < last - p ? args->b.columns[p + i] : -1;
+        UNROLL
+        for (int i = 0; i < STEPS; i++) {
+            mask |= 1U << (columns[i] & 31);
+            if (columns[i] >> 5 != columns[i + 1] >> 5) {
+                args->packed.words[at] = columns[i] >> 5;
+                args->packed.masks[at++] = mask;
+                mask = 0;
+            }
+        }
+    }
+    return at;
+}
+#endif
+
+INLINE void pack_row(const pack_row_args *args, int64_t row)
+{
+    args->packed.ends[row] = pack_columns(args, args->b.offsets[row], args->b.offsets[row + 1]);
 }
 MAP_KERNEL(pack_row)
 

@@ -1,16 +1,7 @@
-#ifndef LAC_GPU_KERNELS_SPGEMM_VALUES_KERNELS_H
-#define LAC_GPU_KERNELS_SPGEMM_VALUES_KERNELS_H
+#ifndef LAC_GPU_KERNELS_SPGEMM_REPLAY_KERNELS_H
+#define LAC_GPU_KERNELS_SPGEMM_REPLAY_KERNELS_H
 
 #include "gpu/kernels/spgemm_leaders.h"
-
-/* A group for each tile. */
-typedef struct {
-    stage_arrays m;
-    GLOBAL const value_tile *tiles;
-    int64_t count;
-    number_t alpha;
-} search_tile_args;
-KERNEL_BY_BOTH(search_tile);
 
 /* A team of `lanes` threads has a row at a time, and a group `rounds` rows for each of its teams.
  * Rows of more than `room` entries are left out. See slots_args. */
