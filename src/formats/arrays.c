@@ -1,5 +1,6 @@
 /* Allocating, copying and freeing the arrays of a description. */
 #include "core/memory.h"
+#include "core/queue.h"
 #include "formats/format.h"
 
 lac_status lac_desc_allocate(lac_stream *stream, lac_matrix_desc *desc)
@@ -82,6 +83,8 @@ lac_status lac_check_arrays(const lac_context *context, lac_matrix_desc desc, bo
         if (borrowed && (uintptr_t)*array.address % unit)
             return lac_fail(LAC_ERROR_ARGUMENT, "%s must be aligned to %zu bytes", array.name,
                             unit);
+        if (borrowed)
+            LAC_TRY(lac_check_address(context, *array.address, array.name));
     }
     return LAC_OK;
 }

@@ -90,7 +90,8 @@ static lac_status order(gpu_sort *job, int64_t count)
         lac_take_zeros(&job->scratch, to->rows + 1, lac_index_size(to->index));
     a->arrivals = take_indices(job, count);
     LAC_TRY(job->scratch.status);
-    LAC_TRY(STEP(job, sort_count, count));
+    a->entries = count;
+    LAC_TRY(STEP(job, sort_count, lac_ceil_div(count, GROUP_SIZE * SORT_COUNTED) * GROUP_SIZE));
     LAC_TRY(lac_scan(stream, to->index, to->offsets, to->rows, NULL));
     LAC_TRY(measure(job));
     a->records = take_records(job);
@@ -126,9 +127,14 @@ static lac_status transpose_symmetric_pattern(gpu_sort *job, const lac_csr *csr,
     bool counted = csr->entries / COUNTED_PER_UNIT >= lac_context_of(stream)->units;
     job->args.step = csr->entries / SORT_SAMPLES;
     LAC_TRY(STEP(job, sort_mirror, counted || csr->entries >= LEAST_SAMPLED ? SORT_SAMPLES : 0));
-    if (counted)
+    if (counted) { /* at this size, waiting costs less than a launch that does nothing */
+        LAC_TRY(
+            lac_read_index(stream, csr->index, job->args.facts, SORT_UNSYMMETRIC, &unsymmetric));
+        if (unsymmetric)
+            return LAC_OK;
         job->args.arrivals = lac_take_zeros(&job->scratch, csr->rows, lac_index_size(csr->index));
-    LAC_TRY(job->scratch.status);
+        LAC_TRY(job->scratch.status);
+    }
     job->args.step = 1;
     LAC_TRY(STEP(job, sort_mirror, csr->entries));
     LAC_TRY(lac_read_index(stream, csr->index, job->args.facts, SORT_UNSYMMETRIC, &unsymmetric));

@@ -76,11 +76,21 @@ INLINE idx_t row_of(const sort_args *a, idx_t k)
     return row;
 }
 
-INLINE void sort_count(const sort_args *a, int64_t k)
+/* A thread takes several entries, so that their trips to memory overlap. */
+INLINE void sort_count(const sort_args *a, int64_t item)
 {
-    idx_t row = a->rows[k];
-    if (row >= 0)
-        a->arrivals[k] = idx_atomic_add(a->to_offsets + row, 1);
+    int64_t first = item / GROUP_SIZE * GROUP_SIZE * SORT_COUNTED + item % GROUP_SIZE;
+    idx_t rows[SORT_COUNTED], arrivals[SORT_COUNTED];
+    UNROLL
+    for (int i = 0; i < SORT_COUNTED; i++)
+        rows[i] = first + i * GROUP_SIZE < a->entries ? a->rows[first + i * GROUP_SIZE] : -1;
+    UNROLL
+    for (int i = 0; i < SORT_COUNTED; i++)
+        arrivals[i] = rows[i] >= 0 ? idx_atomic_add(a->to_offsets + rows[i], 1) : 0;
+    UNROLL
+    for (int i = 0; i < SORT_COUNTED; i++)
+        if (first + i * GROUP_SIZE < a->entries)
+            a->arrivals[first + i * GROUP_SIZE] = arrivals[i];
 }
 MAP_KERNEL(sort_count)
 
@@ -96,13 +106,11 @@ MAP_KERNEL(sort_measure)
 
 INLINE void sort_deal(const sort_args *a, int64_t k)
 {
-    idx_t row = load_once(a->rows + k);
-    if (row < 0)
-        return;
-    idx_t slot = a->to_offsets[row] + load_once(a->arrivals + k);
+    idx_t row = load_once(a->rows + k), arrival = load_once(a->arrivals + k);
     val_t value = val_load_once(a->values + k);
     idx_t column = a->columns ? load_once(a->columns + k) : row_of(a, (idx_t)k);
-    put_record(a->records, slot, order_of(column, k), value);
+    if (row >= 0)
+        put_record(a->records, a->to_offsets[row] + arrival, order_of(column, k), value);
 }
 MAP_KERNEL(sort_deal)
 
@@ -195,7 +203,9 @@ INLINE void sort_mirror(const sort_args *a, int64_t item)
     idx_t first = a->offsets[column], last = a->offsets[column + 1], row = row_of(a, k);
     idx_t twin = last - 1 - (k - a->offsets[row]);
     bool counted = a->arrivals && a->facts[SORT_LONG_SEARCHES] > SORT_SAMPLES / 2;
-    bool searched = counted || twin < first || a->rows[twin] != row;
+    bool searched = counted || twin < first;
+    val_t value = a->values[searched ? k : twin]; /* on its way while the guess is checked */
+    searched |= a->rows[searched ? k : twin] != row;
     if (counted) {
         twin = idx_atomic_add(a->arrivals + column, 1);
         twin = twin < last - first ? search_near(a->rows, first, last, first + twin, row) : last;
@@ -209,6 +219,6 @@ INLINE void sort_mirror(const sort_args *a, int64_t item)
         return;
     }
     a->to_columns[k] = column;
-    a->to_values[k] = a->values[twin];
+    a->to_values[k] = searched ? a->values[twin] : value;
 }
 MAP_KERNEL(sort_mirror)

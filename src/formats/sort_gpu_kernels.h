@@ -8,6 +8,7 @@ enum {
     SORT_SHORT_ROW = 96,  /* a row up to this long is sorted in one pass */
     SORT_FIRST_RUN = 64,  /* a longer one starts as sorted runs of this length... */
     SORT_WAYS = 4,        /* ...of which each further pass merges this many */
+    SORT_COUNTED = 4,     /* entries per thread while counting */
     SORT_SAMPLES = 4096,  /* entries on which a large matrix is first tried for symmetry */
     RECORD_ALIGNMENT = 16 /* a record is two indices and a value */
 };

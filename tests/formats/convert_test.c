@@ -2,6 +2,7 @@
 #include "support/entries.h"
 
 #include <math.h>
+#include <string.h>
 
 static int64_t ragged(int64_t row)
 {
@@ -204,7 +205,7 @@ DEVICE_TEST(dense_values_round_once)
     uint16_t bits[5];
     OK(lac_dense_convert(wide, LAC_F16, &half));
     OK(lac_dense_get(half, bits));
-    ck_assert_mem_eq(bits, ((uint16_t[]){0x3c00, 0x3c01, 0xfbff, 0x0001, 0xfc00}), sizeof bits);
+    ck_assert(memcmp(bits, (uint16_t[]){0x3c00, 0x3c01, 0xfbff, 0x0001, 0xfc00}, sizeof bits) == 0);
     lac_dense_free(half);
     lac_dense_free(wide);
     wide = sample_dense(test_context, 2, 3, LAC_F64, values);
