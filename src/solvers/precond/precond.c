@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-const lac_precond_kind *const lac_precond_kinds[] = {&lac_no_precond, &lac_jacobi, NULL};
+const lac_precond_kind *const lac_precond_kinds[] = {&lac_no_precond, &lac_jacobi, &lac_amg, NULL};
 
 const char *lac_precond_name(int index)
 {

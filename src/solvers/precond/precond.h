@@ -45,7 +45,7 @@ struct lac_precond {
     void *inverse_diagonal; /* NULL for the identity */
 };
 
-extern const lac_precond_kind lac_no_precond, lac_jacobi, lac_own_precond;
+extern const lac_precond_kind lac_no_precond, lac_jacobi, lac_amg, lac_own_precond;
 
 /* The kinds that have a name in the options, NULL-terminated. */
 extern const lac_precond_kind *const lac_precond_kinds[];

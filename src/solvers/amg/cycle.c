@@ -1,0 +1,84 @@
+/* The multigrid cycle. It smooths alike on the way down and up, so it is Hermitian where A is. */
+#include "ops/spmv/spmv.h"
+#include "ops/vector/vector.h"
+#include "solvers/amg/cycle_kernels.h"
+#include "solvers/amg/level.h"
+#include "solvers/precond/precond.h"
+
+#include <math.h>
+
+enum { DEGREE = 2 }; /* Jacobi steps before, and again after, the coarse correction */
+
+/* The steps between aggregates cost energy, so a plain correction falls short by about this. */
+static const double OVERCORRECTION = 1.6;
+
+lac_status lac_level_multiply(lac_stream *stream, const lac_hierarchy *h, int depth, const void *x,
+                              void *y)
+{
+    return depth == 0 ? lac_system_apply(stream, h->owner->a, LAC_PLAIN, x, y)
+                      : lac_spmv_apply(stream, h->levels[depth - 1].coarse.spmv, x, y);
+}
+
+/* The steps take turns between the two halves of `inverse`, so that the last writes the first. */
+lac_status lac_level_invert(lac_stream *stream, lac_level *level)
+{
+    const lac_csr *a = &level->a;
+    int rows = (int)a->rows;
+    void *halves[] = {level->inverse,
+                      lac_element(level->inverse, rows * rows, lac_value_size(a->type))};
+    coarsest_args args = {CSR_ARRAYS(a), level->masses, NULL, halves[rows % 2],
+                          rows * rows,   rows,          0};
+    LAC_TRY(LAC_LAUNCH_WITH(stream, coarsest_spread, CSR_VARIANT(a), &args));
+    for (; args.pivot < rows; args.pivot++) {
+        args.before = args.after;
+        args.after = halves[(rows - 1 - args.pivot) % 2];
+        LAC_TRY(LAC_LAUNCH_WITH(stream, coarsest_eliminate, CSR_VARIANT(a), &args));
+    }
+    return LAC_OK;
+}
+
+/* Jacobi steps whose weights are the reciprocal roots of a Chebyshev polynomial of the fourth kind,
+ * which needs no lower end of the spectrum. Complex eigenvalues get plain damped Jacobi. */
+static lac_status smooth(lac_stream *stream, const lac_hierarchy *h, int depth, bool from_zero,
+                         const void *b, void *x)
+{
+    const lac_level *level = &h->levels[depth];
+    bool hermitian = h->owner->a->traits.hermitian;
+    for (int step = DEGREE; step > 0; step--, from_zero = false) {
+        double root = hermitian ? pow(sin(step * M_PI / (2 * DEGREE + 1)), 2) : 0.75;
+        if (!from_zero)
+            LAC_TRY(lac_level_multiply(stream, h, depth, x, level->work));
+        LAC_TRY(LAC_LAUNCH(stream, cycle_relax, CSR_VARIANT(&level->a), level->inverse_diagonal, b,
+                           from_zero ? NULL : level->work, x, level->a.rows,
+                           lac_number(level->a.type, 1 / (root * level->radius), 0)));
+    }
+    return LAC_OK;
+}
+
+static lac_status cycle(lac_stream *stream, const lac_hierarchy *h, int depth, bool from_zero,
+                        const void *b, void *x)
+{
+    const lac_level *level = &h->levels[depth], *next = level + 1;
+    const lac_csr *a = &level->a;
+    if (level->inverse)
+        return LAC_LAUNCH(stream, coarsest_solve, CSR_VARIANT(a), level->inverse, b, x, a->rows);
+
+    LAC_TRY(smooth(stream, h, depth, from_zero, b, x));
+    if (depth + 1 < h->count) {
+        LAC_TRY(lac_level_multiply(stream, h, depth, x, level->work));
+        LAC_TRY(
+            lac_array_axpby(stream, a->type, a->rows, lac_real(1), b, lac_real(-1), level->work));
+        LAC_TRY(lac_spmv_apply(stream, level->r.spmv, level->work, next->b));
+        for (int visit = 0; visit < level->visits; visit++)
+            LAC_TRY(cycle(stream, h, depth + 1, visit == 0, next->b, next->x));
+        lac_spmv_args correct = {next->x, x, lac_real(level->plain ? OVERCORRECTION : 1),
+                                 lac_real(1)};
+        LAC_TRY(level->p.spmv->method->execute(stream, level->p.spmv, &correct));
+    }
+    return smooth(stream, h, depth, false, b, x);
+}
+
+lac_status lac_cycle(lac_stream *stream, const lac_hierarchy *h, const void *b, void *x)
+{
+    return cycle(stream, h, 0, true, b, x);
+}
