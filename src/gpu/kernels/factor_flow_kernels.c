@@ -80,7 +80,7 @@ INLINE val_t eliminate(const factor_flow_args *args, team t, idx_t i, pivot_row 
         if (m.own >= 0 && cholesky)
             sum = val_fma(t.values[m.own], val_conj(m.value), sum);
         else if (m.own >= 0)
-            t.values[m.own] = val_sub(t.values[m.own], val_mul(l, m.value));
+            t.values[m.own] = val_less(t.values[m.own], l, m.value);
         n += t.lanes;
         if (n >= count)
             break;

@@ -11,29 +11,45 @@ static lac_status analyse_reference(lac_stream *stream, lac_plan *plan)
 static lac_status execute_reference(lac_stream *stream, lac_plan *plan, const void *arguments)
 {
     const lac_factor_args *args = arguments;
-    return LAC_LAUNCH(stream, factor_reference, CSR_VARIANT(lac_plan_csr(plan, 0)), args->arrays,
-                      NULL, 1, args->rules);
+    return LAC_LAUNCH(stream, factor_reference, CSR_VARIANT(lac_plan_csr(plan, 0)),
+                      .f = args->arrays, .count = 1, .rules = args->rules);
 }
 
 FACTOR_METHODS(reference, .name = "reference", .devices = LAC_ON_CPU, .named_only = true,
                .analyse = analyse_reference, .execute = execute_reference);
 
+typedef struct {
+    sweep_plan sweeps;
+    void *rings;
+    int64_t ring_size;
+} sweeps_state;
+
 static lac_status analyse_sweeps(lac_stream *stream, lac_plan *plan)
 {
+    sweeps_state *state = plan->state;
+    const lac_factor_settings *settings = plan->problem.settings;
     lac_csr_triangle triangle;
     LAC_TRY(lac_factor_view(stream, plan, &triangle));
-    int64_t row_length = triangle.csr->entries / (triangle.csr->rows + 1);
-    return lac_plan_sweeps(&plan->memory, triangle, 2 + row_length / 2, plan->state);
+    const lac_csr *csr = triangle.csr;
+    LAC_TRY(lac_plan_sweeps(&plan->memory, triangle, 2 + csr->entries / (csr->rows + 1) / 2,
+                            &state->sweeps));
+    for (state->ring_size = 16; state->ring_size <= lac_min(settings->bandwidth, csr->rows - 1);)
+        state->ring_size *= 2;
+    int64_t count = state->ring_size * state->sweeps.threads;
+    if (count <= 2 * csr->entries) /* else the threads do without */
+        state->rings = lac_take_zeros(&plan->memory, count, lac_value_size(csr->type));
+    return plan->memory.status;
 }
 
 static lac_status execute_sweeps(lac_stream *stream, lac_plan *plan, const void *arguments)
 {
     const lac_factor_args *args = arguments;
-    const sweep_plan *sweeps = plan->state;
-    LAC_TRY(lac_rewind_sweeps(stream, sweeps));
+    const sweeps_state *state = plan->state;
+    LAC_TRY(lac_rewind_sweeps(stream, &state->sweeps));
     return LAC_LAUNCH(stream, factor_sweeps, CSR_VARIANT(lac_plan_csr(plan, 0)), args->arrays,
-                      sweeps, sweeps->threads, args->rules);
+                      &state->sweeps, state->rings, state->sweeps.threads, args->rules,
+                      state->ring_size);
 }
 
-FACTOR_METHODS(cpu, .name = "sweeps", .devices = LAC_ON_CPU, .state_size = sizeof(sweep_plan),
+FACTOR_METHODS(cpu, .name = "sweeps", .devices = LAC_ON_CPU, .state_size = sizeof(sweeps_state),
                .analyse = analyse_sweeps, .execute = execute_sweeps);

@@ -21,7 +21,7 @@ INLINE void factor_reference(const factor_reference_args *args)
             for (idx_t k = f.offsets[i]; f.columns[k] < min64(i, j); k++) {
                 val_t u = args->rules.cholesky ? val_conj(entry(f, j, f.columns[k]))
                                                : entry(f, f.columns[k], j);
-                rest = val_sub(rest, val_mul(f.values[k], u));
+                rest = val_less(rest, f.values[k], u);
             }
             f.values[at] = j < i    ? val_div(rest, entry(f, j, j))
                            : j == i ? settle_pivot(f, args->rules, i, rest)
@@ -32,12 +32,90 @@ INLINE void factor_reference(const factor_reference_args *args)
 }
 SERIAL_KERNEL(factor_reference)
 
+/* The current row, spread out by column. That spares the branches of matching two patterns. */
+typedef struct {
+    val_t *values;
+    int64_t mask;
+} ring;
+
+INLINE val_t *at_column(ring r, idx_t column)
+{
+    return &r.values[column & r.mask];
+}
+
+/* Whether to go through all of the pivot row's run, or to leap over most of it. */
+INLINE bool comparable(entry_pairs p)
+{
+    return (p.other_end - p.other) / 16 <= p.own_end - p.own;
+}
+
+/* The fill lands in the ring too, where nothing reads it. */
+INLINE val_t spread_lu(factor_arrays f, idx_t row, ring r)
+{
+    idx_t first = f.offsets[row], diagonal = f.diagonals[row], last = f.offsets[row + 1];
+    for (idx_t k = first; k < last; k++)
+        *at_column(r, f.columns[k]) = f.values[k];
+    for (idx_t k = first; k < diagonal; k++) {
+        entry_pairs p = pairs_of(f, false, row, k);
+        val_t l = f.values[k] = val_div(*at_column(r, f.columns[k]), f.values[p.other - 1]);
+        if (comparable(p)) {
+            for (int64_t q = p.other; q < p.other_end; q++)
+                *at_column(r, f.columns[q]) = val_less(*at_column(r, f.columns[q]), l, f.values[q]);
+            continue;
+        }
+        for (; find_pair(f.columns, &p); p.own++, p.other++)
+            *at_column(r, f.columns[p.own]) =
+                val_less(*at_column(r, f.columns[p.own]), l, f.values[p.other]);
+    }
+    for (idx_t k = diagonal + 1; k < last; k++)
+        f.values[k] = *at_column(r, f.columns[k]);
+    return *at_column(r, row);
+}
+
+/* The ring holds the row of L so far, and zeros elsewhere. */
+INLINE val_t spread_cholesky(factor_arrays f, idx_t row, ring r)
+{
+    idx_t first = f.offsets[row], diagonal = f.diagonals[row];
+    real_t pivot = val_re(f.values[diagonal]);
+    for (idx_t k = first; k < diagonal; k++) {
+        entry_pairs p = pairs_of(f, true, row, k);
+        val_t l = f.values[k], more = val_zero();
+        if (comparable(p)) {
+            int64_t q = p.other_end; /* columns before the row's first meet only zeros */
+            for (; q - 2 >= p.other && f.columns[q - 1] >= f.columns[first]; q -= 2) {
+                l = val_less(l, *at_column(r, f.columns[q - 1]), val_conj(f.values[q - 1]));
+                more = val_less(more, *at_column(r, f.columns[q - 2]), val_conj(f.values[q - 2]));
+            }
+            if (q > p.other)
+                l = val_less(l, *at_column(r, f.columns[q - 1]), val_conj(f.values[q - 1]));
+        } else {
+            for (; find_pair(f.columns, &p); p.own++, p.other++)
+                l = val_less(l, f.values[p.own], val_conj(f.values[p.other]));
+        }
+        l = val_scale(1 / val_re(f.values[p.other_end]), val_add(l, more));
+        *at_column(r, f.columns[k]) = f.values[k] = l;
+        pivot -= val_abs2(l);
+    }
+    for (idx_t k = first; k < diagonal; k++)
+        *at_column(r, f.columns[k]) = val_zero();
+    return val_make(pivot, 0);
+}
+
 INLINE void factor_sweeps(const factor_sweeps_args *args, int64_t part)
 {
-    (void)part;
-    for (sweep_walk walk = {0}; next_block(args->sweeps, args->rules.rows, &walk);)
-        for (int64_t row = walk.first; row < walk.last; row++)
-            factor_row(args->f, args->rules, (idx_t)row);
+    factor_arrays f = args->f;
+    ring r = {args->rings ? &args->rings[part * args->ring_size] : NULL, args->ring_size - 1};
+    for (sweep_walk walk = {0}; next_block(args->sweeps, args->rules.rows, &walk);) {
+        for (idx_t row = (idx_t)walk.first; row < walk.last; row++) {
+            if (!r.values) {
+                factor_row(f, args->rules, row);
+                continue;
+            }
+            load_row(f, args->rules, row, &f.values[f.offsets[row]], 0, 1);
+            finish_row(f, args->rules, row,
+                       args->rules.cholesky ? spread_cholesky(f, row, r) : spread_lu(f, row, r));
+        }
+    }
 }
 PARTS_KERNEL(factor_sweeps)
 

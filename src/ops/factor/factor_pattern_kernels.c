@@ -10,6 +10,11 @@ INLINE void factor_count(const factor_pattern_args *args, int64_t row)
     args->offsets[row] = length;
     args->diagonals[row] = below;
     idx_atomic_max(&args->findings[PATTERN_LONGEST], length);
+    if (all > 0) {
+        idx_t last = args->cholesky ? (idx_t)row : args->a.columns[span.first + all - 1];
+        idx_atomic_max(&args->findings[PATTERN_BELOW], (idx_t)row - args->a.columns[span.first]);
+        idx_atomic_max(&args->findings[PATTERN_ABOVE], last - (idx_t)row);
+    }
     if (span.pivot < 0)
         blame_row(&args->findings[PATTERN_ABSENT], args->count, row);
 }

@@ -3,12 +3,13 @@
 
 #include "ops/trsv/triangle.h"
 
-enum { PATTERN_ABSENT, PATTERN_LONGEST, PATTERN_FINDINGS };
+/* The first row with no diagonal entry, the longest row's length, and the two bandwidths. */
+enum { PATTERN_ABSENT, PATTERN_LONGEST, PATTERN_BELOW, PATTERN_ABOVE, PATTERN_FINDINGS };
 
 typedef struct {
     csr_arrays a;
     GLOBAL idx_t *offsets, *columns, *diagonals;
-    GLOBAL idx_t *findings; /* the first row with no diagonal entry, and the longest row's length */
+    GLOBAL idx_t *findings;
     int64_t count;
     int64_t cholesky, log_lanes;
 } factor_pattern_args, factor_count_args, factor_columns_args, factor_diagonals_args;

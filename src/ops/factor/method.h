@@ -18,6 +18,7 @@ extern const lac_method lac_ilu0_reference, lac_ilu0_cpu, lac_ic0_reference, lac
 /* A plan's settings. */
 typedef struct {
     int64_t longest_row;
+    int64_t bandwidth; /* below the diagonal plus above */
     bool boosts;
 } lac_factor_settings;
 

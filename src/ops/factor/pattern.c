@@ -23,7 +23,9 @@ static lac_status build(lac_arena *arena, const lac_factor *factor, lac_factor_p
     LAC_TRY(lac_scan(stream, a->index, args.offsets, a->rows, &csr.entries));
     int64_t findings[PATTERN_FINDINGS];
     LAC_TRY(lac_read_indices(stream, a->index, args.findings, PATTERN_FINDINGS, findings));
-    *settings = (lac_factor_settings){findings[PATTERN_LONGEST], factor->options.boost > 0};
+    *settings = (lac_factor_settings){findings[PATTERN_LONGEST],
+                                      findings[PATTERN_BELOW] + findings[PATTERN_ABOVE],
+                                      factor->options.boost > 0};
     if (!settings->boosts)
         LAC_TRY(lac_pivot_status(findings[PATTERN_ABSENT], a->rows,
                                  "is absent; a boost would supply it"));

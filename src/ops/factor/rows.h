@@ -39,12 +39,10 @@ INLINE void load_row(factor_arrays f, factor_rules rules, idx_t row, GLOBAL val_
     idx_t below = f.diagonals[row] - f.offsets[row], length = f.offsets[row + 1] - f.offsets[row];
     bool stored = stores_diagonal(f.a, row, below);
     GLOBAL const val_t *source = f.a.values + f.a.offsets[row];
-    for (idx_t i = lane; i < length; i += lanes) {
-        if (i != below)
-            row_values[i] = source[i > below && !stored ? i - 1 : i];
-        else
-            row_values[i] = stored ? val_scale(val_re(val_of(rules.scale)), source[i]) : val_zero();
-    }
+    for (idx_t i = lane; i < length; i += lanes)
+        row_values[i] = stored || i < below ? source[i] : i > below ? source[i - 1] : val_zero();
+    if (below % lanes == lane)
+        row_values[below] = val_scale(val_re(val_of(rules.scale)), row_values[below]);
 }
 
 /* What the factor stores for a pivot. One that fails becomes 1, so that the other rows go on. */
@@ -119,7 +117,7 @@ INLINE val_t eliminate_lu(factor_arrays f, idx_t row)
         val_t l = f.values[k] = val_div(f.values[k], f.values[f.diagonals[f.columns[k]]]);
         for (entry_pairs p = pairs_of(f, false, row, k); find_pair(f.columns, &p);
              p.own++, p.other++)
-            f.values[p.own] = val_sub(f.values[p.own], val_mul(l, f.values[p.other]));
+            f.values[p.own] = val_less(f.values[p.own], l, f.values[p.other]);
     }
     return f.values[f.diagonals[row]];
 }
@@ -132,20 +130,24 @@ INLINE val_t eliminate_cholesky(factor_arrays f, idx_t row)
         val_t l = f.values[k];
         for (entry_pairs p = pairs_of(f, true, row, k); find_pair(f.columns, &p);
              p.own++, p.other++)
-            l = val_sub(l, val_mul(f.values[p.own], val_conj(f.values[p.other])));
+            l = val_less(l, f.values[p.own], val_conj(f.values[p.other]));
         f.values[k] = l = val_scale(1 / val_re(f.values[f.diagonals[f.columns[k]]]), l);
         pivot -= val_abs2(l);
     }
     return val_make(pivot, 0);
 }
 
-/* One row by one thread, once the rows that it depends on are done. */
+INLINE void finish_row(factor_arrays f, factor_rules rules, idx_t row, val_t pivot)
+{
+    f.values[f.diagonals[row]] = settle_pivot(f, rules, row, pivot);
+    check_finite(f, rules, row);
+}
+
+/* One row by one thread with no workspace, once the rows that it depends on are done. */
 INLINE void factor_row(factor_arrays f, factor_rules rules, idx_t row)
 {
     load_row(f, rules, row, f.values + f.offsets[row], 0, 1);
-    val_t pivot = rules.cholesky ? eliminate_cholesky(f, row) : eliminate_lu(f, row);
-    f.values[f.diagonals[row]] = settle_pivot(f, rules, row, pivot);
-    check_finite(f, rules, row);
+    finish_row(f, rules, row, rules.cholesky ? eliminate_cholesky(f, row) : eliminate_lu(f, row));
 }
 #endif
 

@@ -51,12 +51,6 @@ INLINE val_t gtsv_pivot(gtsv_arrays a, gtsv_layout layout, int64_t unknown, val_
     blame_row(a.fault, layout.rows, min64(unknown, layout.rows - 1));
     return val_one();
 }
-
-/* a - b c */
-INLINE val_t val_less(val_t a, val_t b, val_t c)
-{
-    return val_sub(a, val_mul(b, c));
-}
 #endif
 
 #endif

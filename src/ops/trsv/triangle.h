@@ -63,6 +63,12 @@ INLINE int64_t element_at(dense_steps steps, int64_t row, int64_t column)
     return row * steps.row + column * steps.column;
 }
 
+/* a - b c */
+INLINE val_t val_less(val_t a, val_t b, val_t c)
+{
+    return val_sub(a, val_mul(b, c));
+}
+
 /* Whether multiplying by a pivot's inverse is as good as dividing: it neither overflowed nor lost
  * digits. */
 INLINE bool inverse_serves(val_t inverse)

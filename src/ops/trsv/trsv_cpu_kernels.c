@@ -11,12 +11,12 @@ INLINE void substitute(const trsv_cpu_args *args, val_t *x, int64_t step)
         row_span span = span_of(a, shape, row);
         val_t *own = &x[row * step], pivot = shape.unit ? val_one() : a.values[span.pivot];
         for (idx_t k = span.first; k < span.last && args->op == LAC_PLAIN; k++)
-            *own = val_sub(*own, val_mul(a.values[k], x[a.columns[k] * step]));
+            *own = val_less(*own, a.values[k], x[a.columns[k] * step]);
         if (!shape.unit)
             *own = val_div(*own, args->op == LAC_ADJOINT ? val_conj(pivot) : pivot);
         for (idx_t k = span.first; k < span.last && args->op != LAC_PLAIN; k++) {
             val_t value = args->op == LAC_ADJOINT ? val_conj(a.values[k]) : a.values[k];
-            x[a.columns[k] * step] = val_sub(x[a.columns[k] * step], val_mul(value, *own));
+            x[a.columns[k] * step] = val_less(x[a.columns[k] * step], value, *own);
         }
     }
 }
@@ -53,7 +53,7 @@ INLINE void start_row(panel p, idx_t row, val_t *sums)
 INLINE void subtract(panel p, val_t value, idx_t column, val_t *sums)
 {
     for (int j = 0; j < p.width; j++)
-        sums[j] = val_sub(sums[j], val_mul(value, p.x[element_at(p.x_steps, column, j)]));
+        sums[j] = val_less(sums[j], value, p.x[element_at(p.x_steps, column, j)]);
 }
 
 /* Reads the triangle in place. It finds each diagonal as it goes, so it needs no analysis. */
