@@ -8,7 +8,9 @@
 TEST(every_operation_has_a_checked_row)
 {
     test_outcome outcome = COMMAND_OK("bench all variable7:6 " QUICK);
-    ck_assert_uint_ge(json_array_size(outcome.json), 6);
+    ck_assert_uint_lt(json_array_size(outcome.json),
+                      json_array_size(COMMAND_OK("bench --list --json").json));
+    ck_assert_uint_ge(json_array_size(outcome.json), 20);
     for (size_t i = 0; i < json_array_size(outcome.json); i++) {
         const json_t *row = json_array_get(outcome.json, i);
         ck_assert_str_eq(test_json_text(row, "matrix"), "variable7-6");

@@ -127,8 +127,21 @@ static lac_status conclude(const benchmark *b)
     return rows ? LAC_OK : cli_fail(LAC_ERROR_ARGUMENT, "the options select no matrix");
 }
 
+static lac_status list_operations(cli_job *job)
+{
+    for (const bench_operation *each = operations; each; each = each->next) {
+        fprintf(cli_text_stream(job), "%s\n", each->name);
+        json_array_append_new(job->report, json_string(each->name));
+    }
+    return LAC_OK;
+}
+
 static lac_status run(cli_job *job)
 {
+    json_decref(job->report);
+    job->report = json_array();
+    if (cli_flag(job, "list"))
+        return list_operations(job);
     benchmark b = {.session = {.job = job,
                                .rounds = DEFAULT_ROUNDS,
                                .all_methods = cli_flag(job, "all-methods")}};
@@ -149,8 +162,6 @@ static lac_status run(cli_job *job)
     }
     CLI_TRY(cli_open_device(job, b.chosen[0]->methods, INFINITY));
 
-    json_decref(job->report);
-    job->report = json_array();
     lac_status status = bench_each_case(job, named, visit, &b);
     if (!status)
         status = conclude(&b);
@@ -159,6 +170,7 @@ static lac_status run(cli_job *job)
 }
 
 static const cli_option options[] = {
+    {"list", NULL, "only list the operations"},
     {"class", "LIST", "some of constant,variable,block,mesh,graph,real"},
     {"size", "LIST", "some of small,medium,large"},
     {"match", "PATTERN", "only matrices whose names match, as in a shell: '!(*-unsym)'"},
