@@ -142,6 +142,22 @@ DEVICE_TEST(like_rows_share_their_analysis)
     expect_product(stencil, sample_random(stencil.cols, 9, mostly_empty));
 }
 
+static int64_t three(int64_t row)
+{
+    return row % 5 ? 3 : 0;
+}
+
+static int64_t seven(int64_t row)
+{
+    return 7 - row % 8 / 7;
+}
+
+DEVICE_TEST(tiny_rows_are_merged)
+{
+    expect_product(sample_random(150, 90, three), sample_random(90, 500, three));
+    expect_product(sample_random(150, 90, seven), sample_random(90, 500, seven));
+}
+
 DEVICE_TEST(rows_of_every_length_multiply)
 {
     expect_product(sample_random(190, 200, skewed), sample_random(200, 3000, skewed));

@@ -113,10 +113,9 @@ static lac_status check_overflow(lac_arena *scratch, const lac_stage *stage)
     if (a->index == LAC_I64 ||
         (double)lac_min(a->rows, a->entries) * (double)lac_min(b->cols, b->entries) <= INT32_MAX)
         return LAC_OK;
-    lac_leaders leaders;
-    row_union_args pass;
+    lac_row_census census;
     int64_t entries = 0;
-    LAC_TRY(lac_spgemm_count(scratch, stage, &leaders, &pass));
+    LAC_TRY(lac_spgemm_count(scratch, stage, &census));
     return lac_scan(scratch->stream, a->index, stage->c.offsets, a->rows, &entries);
 }
 

@@ -76,17 +76,9 @@ INLINE void insert_row(const hash_rows_args *args, hash_table table, int64_t row
         local_atomic_add(table.length, found);
 }
 
-/* The columns of the table that lie in words before `word`. */
-INLINE int columns_before(hash_table table, int words, idx_t word)
-{
-    int before = 0;
-    for (int i = 0; i < words; i++)
-        before += table.words[table.taken[i]] < word ? count_bits(table.masks[table.taken[i]]) : 0;
-    return before;
-}
-
-/* Writes the `words` words of a row in order. A short row goes through the table's own cells, so
- * that neighbouring lanes store neighbouring columns. */
+/* Writes the `words` words of a row in order: each starts after the columns of all lower ones. The
+ * table's cells are used twice more: for a list of the words with their numbers of columns, and
+ * then for a short row itself, so that neighbouring lanes store neighbouring columns. */
 INLINE void write_row(hash_table table, int words, GLOBAL idx_t *columns)
 {
     idx_t own[WORDS_PER_LANE];
@@ -97,7 +89,24 @@ INLINE void write_row(hash_table table, int words, GLOBAL idx_t *columns)
         int place = table.lane + i * table.lanes;
         own[i] = place < words ? table.words[table.taken[place]] : 0;
         masks[i] = place < words ? table.masks[table.taken[place]] : 0;
-        places[i] = place < words ? columns_before(table, words, own[i]) : 0;
+        places[i] = 0;
+    }
+    group_barrier();
+    UNROLL
+    for (int i = 0; i < WORDS_PER_LANE; i++) {
+        if (masks[i]) {
+            table.words[table.lane + i * table.lanes] = own[i];
+            table.masks[table.lane + i * table.lanes] = (uint32_t)count_bits(masks[i]);
+        }
+    }
+    group_barrier();
+    UNROLL
+    for (int i = 0; i < WORDS_PER_LANE; i += 2) {
+        for (int other = 0; other < (masks[i] ? words : 0); other++) {
+            int count = (int)table.masks[other];
+            places[i] += table.words[other] < own[i] ? count : 0;
+            places[i + 1] += table.words[other] < own[i + 1] ? count : 0;
+        }
     }
     group_barrier();
     bool staged = length <= CELLS_PER_LANE * table.lanes;
@@ -131,8 +140,8 @@ INLINE void hash_rows(const hash_rows_args *args, LOCAL hash_tables *all)
     }
     if (table.lane == 0)
         *table.word_count = *table.length = 0;
-    int64_t leader = group_id() * (HASH_THREADS >> exponent_of(lanes)) + team;
-    int64_t row = leader < args->leader_count ? row_of_leader(args->leaders, leader) : -1;
+    int64_t item = group_id() * (HASH_THREADS >> exponent_of(lanes)) + team;
+    int64_t row = item >= args->row_count ? -1 : args->rows ? args->rows[item] : item;
     group_barrier();
     if (row >= 0)
         insert_row(args, table, row);

@@ -14,18 +14,19 @@ enum {
 /* The long rows that have been listed, and taken in each pass. */
 enum { LISTED, COUNTED, FILLED, ROW_COUNTERS };
 
-/* Both kernels count the leaders' rows, or fill them once there are columns to fill.
+/* Both kernels count `rows`, or fill them once there are columns to fill.
  *
  * In hash_rows a team of `lanes` threads has a row, and `row_lanes` of them share a row of B. While
  * counting, it lists the rows that its table cannot take in `long_rows`.
  * In bitmap_rows a group has one of those at a time, and each thread `run` words of its bitmap. */
 typedef struct {
     product_patterns m;
-    packed_rows packed; /* of B; NULL arrays if it is not packed */
-    leader_rows leaders;
+    packed_rows packed;       /* of B; NULL arrays if it is not packed */
+    GLOBAL const idx_t *rows; /* `row_count` of them; NULL for all */
     GLOBAL idx_t *long_rows, *counters;
     int64_t count;
-    int64_t leader_count, words; /* that a row of B can span */
+    int64_t row_count;
+    int64_t words; /* that a row of B can span */
     int32_t lanes, row_lanes, run;
 } row_union_args, hash_rows_args, bitmap_rows_args;
 KERNEL_BY_INDEX(hash_rows);

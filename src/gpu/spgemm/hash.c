@@ -1,5 +1,5 @@
-/* The portable GPU method for products. Its numeric phase replays recorded slots where those are
- * shared or used again, and searches for places everywhere else. */
+/* The portable GPU method for products. Its numeric phase merges tiny rows, replays recorded slots
+ * where those are shared or used again, and searches for places everywhere else. */
 #include "core/scan.h"
 #include "gpu/kernels/spgemm_plan_kernels.h"
 #include "gpu/kernels/spgemm_replay_kernels.h"
@@ -11,6 +11,7 @@ enum { RESIDENT_WARPS = 32 }; /* groups of one warp that a multiprocessor holds 
 typedef struct {
     replay_args replay; /* its count is 0 if there are no slots */
     bool wide;
+    bool merges; /* all rows are tiny, and nothing else is needed */
     search_args tiles, pieces;
 } hash_state;
 
@@ -34,22 +35,25 @@ static int32_t choose_lanes(const lac_stage *stage, int capacity)
 
 /* Records slots unless they would take more room than C. */
 static lac_status record(lac_arena *memory, lac_arena *scratch, const lac_stage *stage,
-                         const lac_leaders *leaders)
+                         const lac_row_census *census)
 {
     hash_state *state = stage->state;
     lac_stream *stream = scratch->stream;
     const lac_csr *c = &stage->c;
     bool wide = 2 * lac_mean_row(c) > NARROW_SLOTS;
     int32_t capacity = wide ? WIDE_SLOTS : NARROW_SLOTS, lanes = choose_lanes(stage, capacity);
-    slots_args args = {
-        lac_stage_patterns(stage),       leaders->rows, leaders->shifts, .count = leaders->count,
-        .room = capacity / WARP * lanes, .wide = wide};
+    slots_args args = {lac_stage_patterns(stage),
+                       census->leaders,
+                       census->shifts,
+                       .count = census->leader_count,
+                       .room = capacity / WARP * lanes,
+                       .wide = wide};
     int64_t slots = 0, size = wide ? 2 : 1, index = (int64_t)lac_index_size(c->index);
-    args.starts = lac_take(scratch, leaders->count + 1, sizeof *args.starts);
+    args.starts = lac_take(scratch, census->leader_count + 1, sizeof *args.starts);
     LAC_TRY(scratch->status);
     LAC_TRY(LAC_LAUNCH_WITH(stream, count_slots, CSR_VARIANT(c), &args));
-    LAC_TRY(lac_scan(stream, LAC_I64, args.starts, leaders->count, &slots));
-    int64_t tables = 8 * leaders->count + index * (c->rows + stage->b.rows);
+    LAC_TRY(lac_scan(stream, LAC_I64, args.starts, census->leader_count, &slots));
+    int64_t tables = 8 * census->leader_count + index * (c->rows + stage->b.rows);
     int64_t tiles = TILE_INDICES * index * lac_ceil_div(c->entries, TILE_LENGTH / 8);
     if (slots * size + tables + tiles > lac_csr_bytes(c))
         return LAC_OK;
@@ -62,8 +66,8 @@ static lac_status record(lac_arena *memory, lac_arena *scratch, const lac_stage 
         (double)batches / (8.0 * RESIDENT_WARPS * lac_context_of(stream)->units), 1, 8);
     state->wide = wide;
     state->replay = (replay_args){
-        .ranks = move_block(scratch, memory, leaders->rows.ranks),
-        .shifts = move_block(scratch, memory, leaders->shifts),
+        .ranks = move_block(scratch, memory, census->leaders.ranks),
+        .shifts = move_block(scratch, memory, census->shifts),
         .starts = move_block(scratch, memory, args.starts),
         .slots = args.slots,
         .count = lac_ceil_div(batches, rounds),
@@ -84,8 +88,9 @@ static lac_status cut(lac_arena *memory, lac_arena *scratch, const lac_stage *st
     const lac_csr *c = &stage->c;
     size_t size = lac_index_size(c->index);
     double even = (double)c->entries / (2.0 * RESIDENT_WARPS * lac_context_of(stream)->units);
+    int32_t shortest = lac_lanes_for(lac_mean_row(c), 2, TILE_LENGTH / 4);
     cut_args tiles = {c->offsets, .rows = c->rows, .room = state->replay.room,
-                      .length = lac_lanes_for(even, TILE_LENGTH / 4, TILE_LENGTH)};
+                      .length = lac_lanes_for(even, shortest, TILE_LENGTH)};
     cut_args pieces = {c->offsets, .count = c->rows, .rows = c->rows,
                        .length = PIECE_LENGTH(lac_value_size(c->type))};
     bool sifts = stage->repeated || state->replay.count || c->entries > 1000000 ||
@@ -117,16 +122,20 @@ static lac_status cut(lac_arena *memory, lac_arena *scratch, const lac_stage *st
 
 static lac_status symbolic(lac_arena *memory, lac_arena *scratch, lac_stage *stage)
 {
-    lac_leaders leaders;
-    row_union_args pass;
-    LAC_TRY(lac_spgemm_count(scratch, stage, &leaders, &pass));
+    hash_state *state = stage->state;
+    lac_row_census census;
+    LAC_TRY(lac_spgemm_count(scratch, stage, &census));
     LAC_TRY(lac_stage_scan(memory, stage));
     if (stage->c.entries == 0)
         return LAC_OK;
-    LAC_TRY(lac_spgemm_fill(scratch->stream, stage, &leaders, &pass));
-    bool reused = stage->repeated || 2 * leaders.count <= stage->c.rows;
+    LAC_TRY(lac_spgemm_fill(scratch->stream, stage, &census));
+    state->merges = census.merges && census.unions.row_count == 0 &&
+                    (!stage->repeated || lac_mean_row(&stage->b) < FEWEST_LANES);
+    if (state->merges)
+        return LAC_OK;
+    bool reused = stage->repeated || 2 * census.leader_count <= stage->c.rows;
     if (reused && lac_mean_row(&stage->c) <= WIDE_SLOTS)
-        LAC_TRY(record(memory, scratch, stage, &leaders));
+        LAC_TRY(record(memory, scratch, stage, &census));
     return cut(memory, scratch, stage);
 }
 
@@ -136,6 +145,10 @@ static lac_status numeric(lac_stream *stream, const lac_stage *stage, lac_scalar
     (void)beta;
     hash_state launch = *(const hash_state *)stage->state;
     int variant = CSR_VARIANT(&stage->c);
+    if (launch.merges) {
+        tiny_args tiny = lac_tiny_rows(stage, alpha);
+        return LAC_LAUNCH_WITH(stream, tiny_values, variant, &tiny);
+    }
     launch.replay.m = launch.tiles.m = launch.pieces.m = lac_stage_arrays(stage, alpha);
     launch.replay.alpha = launch.tiles.alpha = launch.pieces.alpha =
         lac_scalar_number(alpha, stage->c.type);

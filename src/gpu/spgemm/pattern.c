@@ -3,92 +3,127 @@
 #include "gpu/kernels/spgemm_plan_kernels.h"
 #include "gpu/spgemm/spgemm.h"
 
+enum { RESIDENT_THREADS = 2048 }; /* on a multiprocessor */
+
+static bool mostly_tiny(const lac_stage *stage)
+{
+    double left = lac_mean_row(&stage->a);
+    return left < MERGE_HEADS - 0.5 && left * lac_mean_row(&stage->b) < 0.6 * MERGE_WORK;
+}
+
 /* Whether finding like rows can save more than its launches and waits cost. A row of C takes about
  * as long as 30 multiplications. */
 static bool repays_leaders(const lac_stage *stage)
 {
-    double multiplications = (double)stage->a.entries * lac_mean_row(&stage->b);
-    return stage->repeated || multiplications + 30 * (double)stage->c.rows >= 15e6;
+    double work = (double)stage->a.entries * lac_mean_row(&stage->b) + 30 * (double)stage->c.rows;
+    if (mostly_tiny(stage))
+        return lac_mean_row(&stage->b) >= 4 && (stage->repeated || work >= 1e8);
+    return stage->repeated || work >= 15e6;
 }
 
-static lac_status find_leaders(lac_arena *scratch, const lac_stage *stage, lac_leaders *leaders)
+static lac_status find_leaders(lac_arena *scratch, const lac_stage *stage, lac_row_census *census)
 {
     lac_stream *stream = scratch->stream;
     const lac_csr *c = &stage->c;
-    *leaders = (lac_leaders){.count = c->rows};
-    if (!repays_leaders(stage))
-        return LAC_OK;
-    LAC_TRY(lac_find_shifts(scratch, &stage->b, &leaders->shifts));
-    leaders_args args = {lac_stage_patterns(stage), .shifts = leaders->shifts, .count = c->rows};
-    args.leaders.ranks = lac_take(scratch, c->rows + 1, lac_index_size(c->index));
-    args.anchors = leaders->anchors = lac_take(scratch, c->rows, lac_index_size(c->index));
+    size_t size = lac_index_size(c->index);
+    leaders_args args = {lac_stage_patterns(stage), .count = c->rows};
     int64_t count = 0;
-    LAC_TRY(scratch->status);
+    args.leaders.ranks = lac_take(scratch, c->rows + 1, size);
+    args.anchors = lac_take(scratch, c->rows, size);
+    LAC_TRY(lac_find_shifts(scratch, &stage->b, &args.shifts));
     LAC_TRY(LAC_LAUNCH_WITH(stream, mark_leader, CSR_VARIANT(c), &args));
     LAC_TRY(lac_scan(stream, c->index, args.leaders.ranks, c->rows, &count));
-    if (4 * count > 3 * c->rows) {
-        leaders->shifts = NULL;
+    if (4 * count > 3 * c->rows)
         return LAC_OK;
-    }
-    args.leaders.rows = lac_take(scratch, count, lac_index_size(c->index));
+    args.leaders.rows = lac_take(scratch, count, size);
     LAC_TRY(scratch->status);
-    leaders->rows = args.leaders;
-    leaders->count = count;
+    *census = (lac_row_census){args.leaders, count, args.shifts, .anchors = args.anchors};
     return LAC_LAUNCH_WITH(stream, list_leader, CSR_VARIANT(c), &args);
 }
 
-/* Counts or fills the leaders' rows. */
-static lac_status unite_rows(lac_stream *stream, const lac_stage *stage, row_union_args *pass)
-{
-    enum { GROUPS_PER_UNIT = 8 };
-    int variant = CSR_VARIANT(&stage->c);
-    pass->m = lac_stage_patterns(stage);
-    pass->count = lac_ceil_div(pass->leader_count, HASH_THREADS / pass->lanes);
-    LAC_TRY(LAC_LAUNCH_WITH(stream, hash_rows, variant, pass));
-    pass->count = lac_min(pass->leader_count, GROUPS_PER_UNIT * lac_context_of(stream)->units);
-    return LAC_LAUNCH_WITH(stream, bitmap_rows, variant, pass);
-}
-
-lac_status lac_spgemm_count(lac_arena *scratch, const lac_stage *stage, lac_leaders *leaders,
-                            row_union_args *pass)
-{
-    lac_stream *stream = scratch->stream;
-    const lac_csr *a = &stage->a, *b = &stage->b;
-    size_t size = lac_index_size(a->index);
-    LAC_TRY(find_leaders(scratch, stage, leaders));
-    /* Packing reads all of B, and pays if the leaders read it several times over. */
-    double reads = (double)leaders->count * lac_mean_row(a) / (double)b->rows;
-    bool packs = lac_mean_row(b) >= 6 && reads >= 6;
-    double row_words = lac_mean_row(b) / (packs ? 3 : 1);
-    int64_t words = lac_ceil_div(b->cols, 32);
-    int32_t lanes = lac_lanes_for(lac_mean_row(a) * lac_mean_row(b) / 4, FEWEST_LANES,
-                                  lac_mean_row(a) * row_words > 600 ? 2 * WARP : WARP);
-    void *counters = lac_take(scratch, ROW_COUNTERS + leaders->count, size);
-    LAC_TRY(scratch->status);
-    *pass = (row_union_args){
-        .leaders = leaders->rows,
-        .long_rows = lac_element(counters, ROW_COUNTERS, size),
-        .counters = counters,
-        .leader_count = leaders->count,
-        .words = words,
-        .lanes = lanes,
-        .row_lanes = lac_lanes_for(row_words / 2, 1, lanes / 4),
-        .run = lac_lanes_for((double)words / GROUP_SIZE, 1, MOST_BITMAP_WORDS / GROUP_SIZE),
-    };
-    LAC_TRY(packs ? lac_pack_rows(scratch, b, &pass->packed) : LAC_OK);
-    LAC_TRY(lac_fill(stream, counters, 0, ROW_COUNTERS, size));
-    LAC_TRY(unite_rows(stream, stage, pass));
-    return LAC_LAUNCH(stream, follow_length, CSR_VARIANT(a), pass->m, pass->leaders,
-                      .count = pass->leaders.ranks ? a->rows : 0);
-}
-
-lac_status lac_spgemm_fill(lac_stream *stream, const lac_stage *stage, const lac_leaders *leaders,
-                           row_union_args *pass)
+/* Counts the tiny rows, and leaves the others to `unions`. */
+static lac_status count_tiny_rows(lac_arena *scratch, const lac_stage *stage,
+                                  row_union_args *unions)
 {
     const lac_csr *c = &stage->c;
+    size_t size = lac_index_size(c->index);
+    tiny_args args = lac_tiny_rows(stage, lac_real(0));
+    args.count = c->rows;
+    args.listed = lac_take(scratch, 1 + c->rows, size);
+    LAC_TRY(scratch->status);
+    args.others = lac_element(args.listed, 1, size);
+    unions->rows = args.others;
+    LAC_TRY(lac_fill(scratch->stream, args.listed, 0, 1, size));
+    LAC_TRY(LAC_LAUNCH_WITH(scratch->stream, tiny_lengths, CSR_VARIANT(c), &args));
+    return lac_read_index(scratch->stream, c->index, args.listed, 0, &unions->row_count);
+}
+
+/* Teams grow with the work of a row, and to fill the device where rows are few. */
+static lac_status prepare_unions(lac_arena *scratch, const lac_stage *stage, bool merges,
+                                 row_union_args *unions)
+{
+    const lac_csr *b = &stage->b;
+    size_t size = lac_index_size(b->index);
+    double left = merges ? 2 * MERGE_HEADS : lac_mean_row(&stage->a), right = lac_mean_row(b);
+    double rows = (double)unions->row_count;
+    /* Packing reads all of B, and pays if the unions read it several times over. */
+    bool packs = right >= 10 && rows * left >= 6 * (double)b->rows;
+    double row_words = right / (packs ? 3 : 1);
+    double spare = RESIDENT_THREADS * lac_context_of(scratch->stream)->units / rows;
+    int most = lac_lanes_for(spare, left * row_words > 600 ? 2 * WARP : WARP, HASH_THREADS);
+    unions->lanes = lac_lanes_for(left * right / 2, FEWEST_LANES, most);
+    unions->row_lanes = lac_lanes_for(row_words / 2, 1, unions->lanes / 4);
+    unions->words = lac_ceil_div(b->cols, 32);
+    unions->run =
+        lac_lanes_for((double)unions->words / GROUP_SIZE, 1, MOST_BITMAP_WORDS / GROUP_SIZE);
+    unions->counters = lac_take(scratch, ROW_COUNTERS + unions->row_count, size);
+    LAC_TRY(scratch->status);
+    unions->long_rows = lac_element(unions->counters, ROW_COUNTERS, size);
+    LAC_TRY(lac_fill(scratch->stream, unions->counters, 0, ROW_COUNTERS, size));
+    return packs ? lac_pack_rows(scratch, b, &unions->packed) : LAC_OK;
+}
+
+/* Counts or fills the rows of `unions`. */
+static lac_status unite_rows(lac_stream *stream, const lac_stage *stage, row_union_args *unions)
+{
+    int variant = CSR_VARIANT(&stage->c), units = lac_context_of(stream)->units;
+    if (unions->row_count == 0)
+        return LAC_OK;
+    unions->m = lac_stage_patterns(stage);
+    unions->count = lac_ceil_div(unions->row_count, HASH_THREADS / unions->lanes);
+    LAC_TRY(LAC_LAUNCH_WITH(stream, hash_rows, variant, unions));
+    unions->count = lac_min(unions->row_count, RESIDENT_THREADS / GROUP_SIZE * units);
+    return LAC_LAUNCH_WITH(stream, bitmap_rows, variant, unions);
+}
+
+lac_status lac_spgemm_count(lac_arena *scratch, const lac_stage *stage, lac_row_census *census)
+{
+    const lac_csr *c = &stage->c;
+    row_union_args *unions = &census->unions;
+    *census = (lac_row_census){.leader_count = c->rows};
+    if (repays_leaders(stage))
+        LAC_TRY(find_leaders(scratch, stage, census));
+    unions->rows = census->leaders.rows;
+    unions->row_count = census->leader_count;
+    census->merges = !unions->rows && mostly_tiny(stage);
+    if (census->merges)
+        LAC_TRY(count_tiny_rows(scratch, stage, unions));
+    if (unions->row_count > 0)
+        LAC_TRY(prepare_unions(scratch, stage, census->merges, unions));
+    LAC_TRY(unite_rows(scratch->stream, stage, unions));
+    return LAC_LAUNCH(scratch->stream, follow_length, CSR_VARIANT(c), lac_stage_patterns(stage),
+                      census->leaders, .count = census->leaders.rows ? c->rows : 0);
+}
+
+lac_status lac_spgemm_fill(lac_stream *stream, const lac_stage *stage, lac_row_census *census)
+{
+    const lac_csr *c = &stage->c;
+    tiny_args tiny = lac_tiny_rows(stage, lac_real(0));
     int32_t lanes = lac_lanes_for(lac_mean_row(c) / 4, 1, WARP);
-    LAC_TRY(unite_rows(stream, stage, pass));
-    return LAC_LAUNCH(stream, follow_columns, CSR_VARIANT(c), pass->m, pass->leaders,
-                      .anchors = leaders->anchors,
-                      .count = pass->leaders.ranks ? c->rows * lanes : 0, .lanes = lanes);
+    if (census->merges)
+        LAC_TRY(LAC_LAUNCH_WITH(stream, tiny_columns, CSR_VARIANT(c), &tiny));
+    LAC_TRY(unite_rows(stream, stage, &census->unions));
+    return LAC_LAUNCH(stream, follow_columns, CSR_VARIANT(c), lac_stage_patterns(stage),
+                      census->leaders, .anchors = census->anchors,
+                      .count = census->leaders.rows ? c->rows * lanes : 0, .lanes = lanes);
 }

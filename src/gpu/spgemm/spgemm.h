@@ -2,22 +2,37 @@
 #ifndef LAC_GPU_SPGEMM_SPGEMM_H
 #define LAC_GPU_SPGEMM_SPGEMM_H
 
+#include "gpu/kernels/spgemm_merge_kernels.h"
 #include "gpu/kernels/spgemm_pattern_kernels.h"
 #include "ops/products/stages.h"
 
+/* How the rows of C are found. Either some follow leaders, or tiny ones are merged; all others go
+ * to `unions`. */
 typedef struct {
-    leader_rows rows;
-    int64_t count;
+    leader_rows leaders;
+    int64_t leader_count;
     const void *shifts; /* of B; NULL if every row counts as a leader */
     void *anchors;      /* see leaders_args */
-} lac_leaders;
+    bool merges;
+    row_union_args unions;
+} lac_row_census;
 
-/* Finds the leaders, with arrays from `scratch`, and puts the length of each row in c.offsets.
- * `pass` is then ready for lac_spgemm_fill. */
-lac_status lac_spgemm_count(lac_arena *scratch, const lac_stage *stage, lac_leaders *leaders,
-                            row_union_args *pass);
-lac_status lac_spgemm_fill(lac_stream *stream, const lac_stage *stage, const lac_leaders *leaders,
-                           row_union_args *pass);
+/* Puts the length of each row in c.offsets. The census has its arrays in `scratch`. */
+lac_status lac_spgemm_count(lac_arena *scratch, const lac_stage *stage, lac_row_census *census);
+
+/* Fills c.columns. */
+lac_status lac_spgemm_fill(lac_stream *stream, const lac_stage *stage, lac_row_census *census);
+
+static inline tiny_args lac_tiny_rows(const lac_stage *stage, lac_scalar alpha)
+{
+    const lac_csr *c = &stage->c;
+    return (tiny_args){lac_stage_arrays(stage, alpha),
+                       c->offsets,
+                       c->columns,
+                       .count = lac_ceil_div(c->rows, MERGE_THREADS),
+                       .rows = c->rows,
+                       .alpha = lac_scalar_number(alpha, c->type)};
+}
 
 /* The least power of two that reaches `wanted`, within [fewest, most]. */
 static inline int32_t lac_lanes_for(double wanted, int fewest, int most)
