@@ -3,6 +3,7 @@
 
 #include "core/call.h"
 #include "core/memory.h"
+#include "core/queue.h"
 
 /* Elements in a column, or in a row if row-major; and the number of those. */
 static int64_t line_length(const lac_dense_desc *desc)
@@ -74,6 +75,8 @@ static lac_status bind(lac_dense *dense, void *values)
     if ((uintptr_t)values % lac_value_size(unit))
         return lac_fail(LAC_ERROR_ARGUMENT, "the values must be aligned to %zu bytes",
                         lac_value_size(unit));
+    if (lac_dense_span(dense) > 0)
+        LAC_TRY(lac_check_address(lac_context_of(dense), values, "values"));
     dense->values = values;
     return LAC_OK;
 }

@@ -1,5 +1,6 @@
 /* Every GPU method. Those of one operation stand in the order in which `auto` tries them. */
 METHOD(lac_spmv_stored)
+METHOD(lac_spmv_gpu_diagonal)
 METHOD(lac_spmv_gpu_sliced)
 METHOD(lac_spmv_tiled)
 METHOD(lac_spmv_gpu_csr)

@@ -15,12 +15,16 @@ static lac_status build(lac_arena *memory, lac_arena *scratch, const lac_csr *cs
     LAC_TRY(lac_scan(stream, csr->index, args->places, places, &tasks));
 
     *bins = (lac_row_bins){0};
+    while (bins->starts.piece_shift < 8 &&
+           args->rules.per_lane << bins->starts.piece_shift < args->rules.piece_length)
+        bins->starts.piece_shift++;
     for (int bin = 0; bin < ROW_BINS && tasks > 0; bin++) {
         int64_t *first = &bins->starts.first_task[bin];
         LAC_TRY(
             lac_read_index(stream, csr->index, args->places, (bin + 1) * args->count, &first[1]));
         bins->starts.first_group[bin] = (int32_t)bins->groups;
-        bins->groups += lac_ceil_div(first[1] - first[0], bin ? 1 << (bin - 1) : 1);
+        bins->groups += lac_ceil_div(first[1] - first[0],
+                                     bin ? 1 << (bin - 1) : GROUP_SIZE >> bins->starts.piece_shift);
     }
     bins->pieces = bins->starts.first_task[1];
     bins->split_rows = tasks - bins->starts.first_task[SPLIT_BIN];
@@ -29,14 +33,13 @@ static lac_status build(lac_arena *memory, lac_arena *scratch, const lac_csr *cs
     return LAC_LAUNCH_WITH(stream, bin_fill, variant, args);
 }
 
-lac_status lac_row_bins_build(lac_arena *memory, const lac_csr *csr, int64_t shortest, int per_lane,
+lac_status lac_row_bins_build(lac_arena *memory, const lac_csr *csr, bin_rules rules,
                               lac_row_bins *bins)
 {
     bin_rows_args args = {.offsets = csr->offsets,
                           .count = lac_ceil_div(csr->rows, BIN_TILE),
                           .rows = csr->rows,
-                          .shortest = shortest,
-                          .per_lane = per_lane};
+                          .rules = rules};
     lac_arena scratch = {.stream = memory->stream};
     lac_status status = build(memory, &scratch, csr, &args, bins);
     lac_arena_free(&scratch);

@@ -14,8 +14,7 @@ typedef struct {
     int64_t split_rows; /* ...and their number */
 } lac_row_bins;
 
-/* Bins the rows of at least `shortest` entries so that a thread gets about `per_lane` of them. */
-lac_status lac_row_bins_build(lac_arena *memory, const lac_csr *csr, int64_t shortest, int per_lane,
+lac_status lac_row_bins_build(lac_arena *memory, const lac_csr *csr, bin_rules rules,
                               lac_row_bins *bins);
 
 #endif

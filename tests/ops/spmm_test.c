@@ -146,6 +146,16 @@ DEVICE_TEST(skewed_rows_and_empty_shapes_multiply)
     }
 }
 
+DEVICE_TEST(long_rows_are_cut_into_pieces_for_a_wide_product)
+{
+    sample a = sample_random(300, 1500, skewed);
+    lac_matrix *matrix = sample_matrix(test_context, a, test_variants[0]);
+    expect_products(matrix, &a, LAC_PLAIN,
+                    (lac_dense_desc){.cols = 8000000 / a.entries + 1, .order = LAC_ROW_MAJOR},
+                    (lac_dense_desc){.order = LAC_ROW_MAJOR});
+    lac_matrix_free(matrix);
+}
+
 static int64_t four_each(int64_t row)
 {
     (void)row;

@@ -15,7 +15,8 @@ static lac_plan *plan_by(const char *method, lac_op op, const lac_matrix *a)
     lac_status status = lac_spmv_plan(op, a, &(lac_plan_options){.method = method}, &plan);
     lac_format format = lac_matrix_describe(a).format;
     bool padded = format >= LAC_BSR && format != LAC_HYB;
-    bool one_sided = (strcmp(method, "scatter") == 0 && (op == LAC_PLAIN) != (format == LAC_CSC)) ||
+    bool one_sided = strcmp(method, "diagonal") == 0 ||
+                     (strcmp(method, "scatter") == 0 && (op == LAC_PLAIN) != (format == LAC_CSC)) ||
                      (strcmp(method, "stored") == 0 && (op != LAC_PLAIN || !padded));
     EXPECT(!status || (status == LAC_ERROR_UNAVAILABLE && one_sided), "%s: %s", method,
            lac_last_error());
@@ -119,6 +120,55 @@ DEVICE_TEST(skewed_rows_and_distant_columns_multiply)
 DEVICE_TEST(a_product_large_enough_for_threads_multiplies)
 {
     expect_sample(sample_stencil(90, 1, false), 1);
+}
+
+/* Adds entries to a row; its columns stay sorted, since they come from the front of the matrix. */
+static sample with_longer_row(sample a, int64_t row, int64_t extra)
+{
+    sample b = {a.rows,
+                a.cols,
+                0,
+                test_alloc(a.rows + 1, sizeof(int64_t)),
+                test_alloc(a.entries + extra, sizeof(int64_t)),
+                sample_values(a.entries + extra)};
+    for (int64_t i = 0; i < a.rows; b.offsets[++i] = b.entries) {
+        for (int64_t column = 0; i == row && column < extra; column++)
+            b.columns[b.entries++] = column;
+        for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
+            b.columns[b.entries] = a.columns[k];
+            b.values[b.entries++] = a.values[k];
+        }
+    }
+    return b;
+}
+
+DEVICE_TEST(a_stencil_survives_irregular_rows_and_every_kind_of_values)
+{
+    enum { SIDE = 50, KINDS = 5 };
+    const char *method = strcmp(test_device, "cpu") == 0 ? "sliced" : "diagonal";
+    sample steps[KINDS];
+    for (int kind = 0; kind < KINDS; kind++) { /* constant, symmetric, all but one, random, main */
+        sample a = sample_stencil(SIDE, 1, kind != 3);
+        for (int64_t row = 0; row < a.rows; row++)
+            for (int64_t k = a.offsets[row]; k < a.offsets[row + 1]; k++)
+                if (kind == 1 || kind == 2 || (kind == 4 && a.columns[k] == row))
+                    a.values[k] = (double)((row + a.columns[k]) % 13);
+        a.values[a.offsets[1700]] += kind == 2;
+        steps[kind] = with_longer_row(with_longer_row(a, 900, 3), 1300, 500);
+    }
+    for (int v = 0; v < test_variant_count; v++) {
+        lac_matrix *matrix = sample_matrix(test_context, steps[0], test_variants[v]);
+        lac_plan *plan = NULL;
+        OK(lac_spmv_plan(LAC_PLAIN, matrix, &(lac_plan_options){.method = method}, &plan));
+        for (int step = 1; step <= KINDS; step++) {
+            sample a = steps[step % KINDS];
+            OK(lac_matrix_set_values(matrix,
+                                     values_as(test_variants[v].type, a.values, a.entries)));
+            expect_products(plan, a, test_variants[v].type, LAC_PLAIN);
+        }
+        lac_plan_free(plan);
+        lac_matrix_free(matrix);
+    }
 }
 
 DEVICE_TEST(empty_and_single_shapes_multiply)

@@ -23,15 +23,15 @@ INLINE void bin_rows(const bin_rows_args *a, int64_t tile, bool fill)
 {
     for (int64_t row = tile * BIN_TILE; row < min64((tile + 1) * BIN_TILE, a->rows); row++) {
         int64_t first = a->offsets[row], last = a->offsets[row + 1];
-        if (last - first < a->shortest)
+        if (last - first < a->rules.shortest)
             continue;
-        if (last - first <= PIECE_LENGTH) {
-            add_task(a, tile, bin_of(last - first, a->per_lane), row, first, last, fill);
+        if (last - first <= a->rules.piece_length) {
+            add_task(a, tile, bin_of(last - first, a->rules.per_lane), row, first, last, fill);
             continue;
         }
         int64_t first_piece = a->places[tile];
-        for (; first < last; first += PIECE_LENGTH)
-            add_task(a, tile, 0, row, first, min64(first + PIECE_LENGTH, last), fill);
+        for (; first < last; first += a->rules.piece_length)
+            add_task(a, tile, 0, row, first, min64(first + a->rules.piece_length, last), fill);
         add_task(a, tile, SPLIT_BIN, row, first_piece, a->places[tile], fill);
     }
 }

@@ -7,7 +7,7 @@
 /* The heaviest work comes first. Bin 0 holds the pieces of rows that are too long for one group;
  * bin b from 1 to 9 the rows that get GROUP_SIZE >> (b - 1) threads; and SPLIT_BIN, for each row in
  * pieces, the range of its pieces. */
-enum { ROW_BINS = 10, SPLIT_BIN = ROW_BINS, PIECE_LENGTH = 4096, BIN_TILE = 16 };
+enum { ROW_BINS = 10, SPLIT_BIN = ROW_BINS, BIN_TILE = 16 };
 
 /* Entries [first, last) of a row. */
 #ifdef LAC_KERNEL_CODE
@@ -22,6 +22,7 @@ typedef void row_task;
 typedef struct {
     int64_t first_task[ROW_BINS + 1];
     int32_t first_group[ROW_BINS];
+    int32_t piece_shift; /* a piece gets 1 << piece_shift threads */
 } bin_starts;
 
 #ifdef LAC_KERNEL_CODE
@@ -33,7 +34,8 @@ typedef struct {
 
 INLINE group_tasks tasks_of_group(const bin_starts *bins, int group)
 {
-    group_tasks tasks = {group, bins->first_task[1], ROW_BINS - 2};
+    group_tasks tasks = {(int64_t)group * GROUP_SIZE >> bins->piece_shift, bins->first_task[1],
+                         bins->piece_shift};
     UNROLL
     for (int bin = 1; bin < ROW_BINS; bin++) {
         if (group >= bins->first_group[bin]) {
@@ -47,14 +49,20 @@ INLINE group_tasks tasks_of_group(const bin_starts *bins, int group)
 }
 #endif
 
+typedef struct {
+    int shortest;     /* shorter rows are left out */
+    int per_lane;     /* entries that a thread should get */
+    int piece_length; /* longer rows are split */
+} bin_rules;
+
 /* An item is a tile of BIN_TILE rows. `places` has a count, then an offset, per bin and tile. */
 typedef struct {
     GLOBAL const idx_t *offsets;
     GLOBAL idx_t *places;
     GLOBAL row_task *tasks;
     int64_t count;
-    int64_t rows, shortest;
-    int per_lane; /* entries that a thread should get */
+    int64_t rows;
+    bin_rules rules;
 } bin_rows_args, bin_count_args, bin_fill_args;
 KERNEL_BY_INDEX(bin_count);
 KERNEL_BY_INDEX(bin_fill);

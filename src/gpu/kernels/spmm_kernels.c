@@ -47,9 +47,9 @@ INLINE void spmm_rows(const spmm_rows_args *a, LOCAL group_scratch *scratch)
      * next rows. Where a row has many threads, each instead reads a whole sector by itself. */
     bool row_major = a->shape.x.column == 1;
     if (row_major) {
-        int64_t index = (int64_t)number * (GROUP_SIZE >> own.shift) + slot;
-        slot = (int)(index / a->tiles);
-        number = (int)(index % a->tiles);
+        uint32_t index = (uint32_t)number * (GROUP_SIZE >> own.shift) + (uint32_t)slot;
+        slot = (int)(index / (uint32_t)a->tiles);
+        number = (int)(index % (uint32_t)a->tiles);
     }
     column_tile tile = {number * COLUMN_TILE, 1, 0};
     if (row_major && lanes < 16) {

@@ -1,5 +1,8 @@
 /* SpMV on the sliced layout, with a thread to a row. Variants: value. Devices: any. */
+#define GROUPS_PER_UNIT (LAC_VARIANT < 6 ? 6 : 4)
 #include "gpu/kernels/spmv_sliced_kernels.h"
+
+#include "gpu/kernels/prefetch.h"
 
 /* Aligned, so that a batch takes two 16-byte loads. */
 typedef struct __attribute__((aligned(16))) {
@@ -71,9 +74,29 @@ INLINE val_t any_row_sum(const spmv_sliced_args *a, slice_t slice, int64_t row, 
     return row_sum(a, slice, row, WIDE_COLUMNS, varied);
 }
 
+/* A warp reads its slice, then its slots, then x, each waiting for the one before. So it fetches
+ * those into the cache for a warp that starts later, taking that one's slice to be like its own. */
+INLINE void prefetch_later_slice(const spmv_sliced_args *a, slice_t slice, int64_t row)
+{
+    enum { AHEAD = 12000 }; /* slices: about twice those that a large card runs at once */
+    int lane = (int)(row % SLICE_ROWS), batches = (slice.slots + SLOT_BATCH - 1) / SLOT_BATCH;
+    int64_t slot = first_slot(slice) + ((int64_t)AHEAD * batches + lane) * SLOT_BATCH;
+    if (row + AHEAD * SLICE_ROWS >= a->count)
+        return;
+    if (lane == 0)
+        prefetch_sector(&a->layout.slices[row / SLICE_ROWS + AHEAD]);
+    if (lane < batches)
+        prefetch_sector(&a->layout.slots[slot]);
+    if (lane < batches && !slice.varied)
+        prefetch_sector(&a->layout.slot_values[slot]);
+    if (lane % 4 == 0)
+        prefetch_sector(&a->vectors.x[row + AHEAD * SLICE_ROWS]);
+}
+
 INLINE void spmv_sliced(const spmv_sliced_args *a, int64_t row)
 {
     slice_t slice = a->layout.slices[row / SLICE_ROWS];
+    prefetch_later_slice(a, slice, row);
     val_t sum = slice.varied ? any_row_sum(a, slice, row, true) : any_row_sum(a, slice, row, false);
     if (slice.rows >> row % SLICE_ROWS & 1)
         store_row(output_of(a->vectors, a->factors), row, sum);

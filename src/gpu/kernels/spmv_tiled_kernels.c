@@ -1,6 +1,7 @@
 /* A group loads its tile in one go, puts the products into shared memory and adds them up by rows.
  * Moves a value and 2 bytes per entry where columns lie close together, else a value and an index.
  * Variants: both. Devices: any. */
+#define GROUPS_PER_UNIT (LAC_VARIANT < 6 ? 6 : 4)
 #include "gpu/kernels/spmv_tiled_kernels.h"
 
 enum {

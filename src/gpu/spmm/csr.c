@@ -10,27 +10,38 @@ typedef struct {
     int shift;
 } spmm_state;
 
+/* The more columns there are to spread threads over, the fewer a row's entries need. Along wide
+ * rows of X a warp reads best as one, so there a long row is cut into pieces instead. */
+static bin_rules rules_for(const lac_csr *csr, const lac_dense_desc *x)
+{
+    if (x->cols <= COLUMN_TILE || (double)csr->entries * (double)x->cols < 8e6)
+        return (bin_rules){0, 8, 4096};
+    if (x->order == LAC_ROW_MAJOR && x->cols >= 4 * COLUMN_TILE)
+        return (bin_rules){0, 192, 192};
+    return (bin_rules){0, 32, 4096};
+}
+
 static lac_status analyse(lac_stream *stream, lac_plan *plan)
 {
     const lac_spmm_settings *settings = plan->problem.settings;
-    if (settings->y.cols > INT32_MAX / 2)
-        return lac_decline("X has more than 2³⁰ columns");
+    if (settings->y.cols > 1 << 25)
+        return lac_decline("X has more than 2²⁵ columns");
     LAC_TRY(lac_spmm_view(stream, plan));
     const lac_view *view = &plan->inputs[0].view;
     const lac_csr *csr = &view->csr;
     spmm_state *state = plan->state;
 
-    /* The more columns there are to spread threads over, the fewer a row's entries need. */
-    int per_lane = settings->y.cols <= 2 * COLUMN_TILE ? 8 : 32;
+    bin_rules rules = rules_for(csr, &settings->x);
+    int per_lane = rules.per_lane;
     while (state->shift < 8 && (csr->rows * per_lane << state->shift) < csr->entries)
         state->shift++;
     int64_t longest = 0;
     LAC_TRY(lac_longest_row(stream, csr, &longest));
     bool one_pattern = !view->members && view->offsets_stride == 0;
-    if (longest <= 4 * per_lane << state->shift || !one_pattern)
+    if (longest <= lac_min(4 * per_lane << state->shift, 2 * rules.piece_length) || !one_pattern)
         return LAC_OK;
 
-    LAC_TRY(lac_row_bins_build(&plan->memory, csr, 0, per_lane, &state->bins));
+    LAC_TRY(lac_row_bins_build(&plan->memory, csr, rules, &state->bins));
     state->pieces =
         lac_take(&plan->memory, state->bins.pieces * settings->y.cols * settings->y.batch,
                  lac_value_size(lac_sum_type(csr->type)));

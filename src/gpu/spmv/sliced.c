@@ -16,12 +16,12 @@ static bool fills_the_card(int64_t rows, int64_t entries)
 
 static bool suits(const lac_csr *csr, const lac_slices *slices)
 {
-    bool filled = 4 * slices->entries >= SLICE_ROWS * slices->slots;
-    if (csr->entries < 2000000) /* bound by latency, where a second launch or a long row shows */
-        return filled && slices->entries == csr->entries &&
-               slices->slots <=
-                   2 * slices->count * lac_max(4, csr->entries / lac_max(csr->rows, 1));
-    return filled && 2 * slices->entries >= csr->entries;
+    if (csr->entries >= LAC_LARGE_SPMV) /* tiles are as fast, unless slices save the columns */
+        return 4 * slices->shifted_entries >= 3 * csr->entries &&
+               4 * slices->entries >= 3 * SLICE_ROWS * slices->slots;
+    /* Bound by latency, where a second launch or a long row shows. */
+    return slices->entries == csr->entries &&
+           slices->slots <= 2 * slices->count * lac_max(2, csr->entries / lac_max(csr->rows, 1));
 }
 
 static lac_status analyse(lac_stream *stream, lac_plan *plan)

@@ -6,6 +6,9 @@
 #include "gpu/row_bins.h"
 #include "ops/spmv/method.h"
 
+/* Entries from which a product is bound by bandwidth, and a second launch no longer shows. */
+enum { LAC_LARGE_SPMV = 3000000 };
+
 typedef struct {
     lac_row_bins bins;
     void *pieces;

@@ -1,10 +1,7 @@
 /* CSR's values in place, in tiles of equally many entries: for large matrices with any rows. */
 #include "gpu/kernels/spmv_tiled_kernels.h"
-#include "ops/spmv/method.h"
+#include "gpu/spmv/spmv.h"
 #include "ops/vector/vector.h"
-
-/* Below this, a second launch costs more than tiles gain. */
-enum { FEWEST_ENTRIES = 3000000 };
 
 static lac_status read_figure(lac_stream *stream, const lac_csr *csr, int figure, int64_t *value)
 {
@@ -33,7 +30,7 @@ static lac_status analyse(lac_stream *stream, lac_plan *plan)
 {
     const lac_csr *csr = NULL;
     LAC_TRY(lac_spmv_view(stream, plan, &csr));
-    if (plan->automatic && csr->entries < FEWEST_ENTRIES)
+    if (plan->automatic && csr->entries < LAC_LARGE_SPMV)
         return lac_decline("the matrix is small");
     size_t value_size = lac_value_size(csr->type);
     int64_t length = GROUP_SIZE * THREAD_ENTRIES(value_size), most_rows = 0;

@@ -34,6 +34,18 @@ static inline bool lac_spmv_repays_packing(const lac_plan *plan)
     return plan->problem.matrices[0]->announced && plan->uses >= 50;
 }
 
+/* The same view, for a method that packs the values into a layout with 32-bit columns. */
+static inline lac_status lac_spmv_view_to_pack(lac_stream *stream, lac_plan *plan,
+                                               const lac_csr **csr)
+{
+    const lac_matrix_desc *desc = &plan->problem.matrices[0]->desc;
+    if (plan->automatic && !lac_spmv_repays_packing(plan))
+        return lac_decline("a packed copy of the values would not pay");
+    if (lac_max(desc->rows, desc->cols) > INT32_MAX - 32)
+        return lac_decline("the packed layouts take fewer than 2³¹ rows and columns");
+    return lac_spmv_view(stream, plan, csr);
+}
+
 /* CPU threads for a product. */
 static inline int lac_spmv_threads(const lac_plan *plan, const lac_csr *csr)
 {

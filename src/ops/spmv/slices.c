@@ -44,6 +44,7 @@ static lac_status lay_out(lac_plan *plan, lac_arena *scratch, const lac_csr *csr
     LAC_TRY(lac_scan(stream, LAC_I64, args.wide, count, &wide));
     LAC_TRY(lac_scan(stream, LAC_I64, args.entries, count, &slices->entries));
     LAC_TRY(lac_scan(stream, LAC_I64, args.diagonal, count, &slices->diagonal_entries));
+    slices->shifted_entries = slices->entries - narrow - wide;
     slices->slots = batches * SLOT_BATCH;
     if (batches > INT32_MAX || (plan->automatic && !suits(csr, slices)))
         return lac_decline("the rows do not fill their slices");
@@ -63,13 +64,8 @@ static lac_status lay_out(lac_plan *plan, lac_arena *scratch, const lac_csr *csr
 lac_status lac_slices_build(lac_stream *stream, lac_plan *plan, lac_slices_judge *suits,
                             lac_slices *slices)
 {
-    const lac_matrix_desc *desc = &plan->problem.matrices[0]->desc;
-    if (plan->automatic && !lac_spmv_repays_packing(plan))
-        return lac_decline("a packed copy of the values would not pay");
-    if (lac_max(desc->rows, desc->cols) > INT32_MAX - SLICE_ROWS)
-        return lac_decline("\"sliced\" takes fewer than 2³¹ rows and columns");
     const lac_csr *csr = NULL;
-    LAC_TRY(lac_spmv_view(stream, plan, &csr));
+    LAC_TRY(lac_spmv_view_to_pack(stream, plan, &csr));
     lac_arena scratch = {.stream = stream};
     lac_status status = lay_out(plan, &scratch, csr, suits, slices);
     lac_arena_free(&scratch);

@@ -11,6 +11,7 @@ typedef struct {
     int64_t longest;          /* longer rows are left out */
     int64_t slots;            /* the empty ones included */
     int64_t entries;          /* in the slices */
+    int64_t shifted_entries;  /* of those, with no column index of their own */
     int64_t diagonal_entries; /* of those, in slices whose slots are pieces of diagonals */
 } lac_slices;
 
