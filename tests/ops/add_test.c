@@ -52,7 +52,10 @@ static void expect_transpose(sample a, lac_op op, test_variant variant)
         lac_plan_free(plan);
         lac_matrix_free(c);
     }
-    lac_matrix_free(m);
+    lac_matrix *once = NULL;
+    OK(lac_transpose(op, m, &once));
+    expect_table(once, table_of(a, op, variant.type), "one call");
+    FREE_MATRICES(m, once);
 }
 
 static int64_t many(int64_t row)
@@ -127,7 +130,7 @@ static lac_status add_transpose(lac_context *context)
     if (!status)
         status = lac_transpose(LAC_TRANSPOSE, a, &transpose);
     if (!status)
-        status = lac_add(LAC_PLAIN, LAC_PLAIN, lac_real(1), a, lac_real(1), transpose, &c);
+        status = lac_add(LAC_PLAIN, LAC_TRANSPOSE, lac_real(1), a, lac_real(1), transpose, &c);
     FREE_MATRICES(a, transpose, c);
     return status;
 }

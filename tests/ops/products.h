@@ -147,6 +147,20 @@ static inline lac_scalar scalar_of(double complex value)
     return lac_complex(creal(value), cimag(value));
 }
 
+/* 2 A B by one method, planned for `uses`. */
+static inline lac_matrix *product_by(const char *method, int64_t uses, const lac_matrix *a,
+                                     const lac_matrix *b)
+{
+    lac_plan *plan = NULL;
+    lac_matrix *c = NULL;
+    OK(lac_spgemm_plan(LAC_PLAIN, LAC_PLAIN, a, b, NULL, &(lac_plan_options){method, uses}, &plan));
+    OK(lac_spgemm_execute(plan, lac_real(2), lac_real(0), &c));
+    lac_plan_free(plan);
+    return c;
+}
+
+static const test_variant *const usual = &test_variants[0];
+
 #define BY(name) (&(lac_plan_options){.method = (name)})
 
 #define FREE_MATRICES(...)                                               \

@@ -1,10 +1,6 @@
 /* The conformance suite of sparse products. */
 #include "ops/products.h"
 
-#include <string.h>
-
-static const test_variant *const usual = &test_variants[0];
-
 /* alpha op(A) op(B) + beta D by every method, then again with new values. */
 static void expect_general_product(lac_op op_a, lac_op op_b, test_variant variant)
 {
@@ -66,154 +62,6 @@ DEVICE_TEST(triple_products_follow_new_values)
         }
         FREE_MATRICES(ma, mp);
     }
-}
-
-/* 2 A B by one method, planned for `uses`. */
-static lac_matrix *product_by(const char *method, int64_t uses, const lac_matrix *a,
-                              const lac_matrix *b)
-{
-    lac_plan *plan = NULL;
-    lac_matrix *c = NULL;
-    OK(lac_spgemm_plan(LAC_PLAIN, LAC_PLAIN, a, b, NULL, &(lac_plan_options){method, uses}, &plan));
-    OK(lac_spgemm_execute(plan, lac_real(2), lac_real(0), &c));
-    lac_plan_free(plan);
-    return c;
-}
-
-/* Every method agrees with the reference, planned for one use and for many. */
-static void expect_product(sample a, sample b)
-{
-    for (int v = 0; v < 2; v++) {
-        lac_matrix *ha = sample_matrix(test_host, a, test_variants[v]);
-        lac_matrix *hb = sample_matrix(test_host, b, test_variants[v]);
-        lac_matrix *ma = sample_matrix(test_context, a, test_variants[v]);
-        lac_matrix *mb = sample_matrix(test_context, b, test_variants[v]);
-        lac_matrix *reference = product_by("reference", 1, ha, hb);
-        sample want = sample_from(reference);
-        FOR_EACH_METHOD (method, "spgemm") {
-            lac_matrix *c = product_by(method, strcmp(method, "auto") == 0, ma, mb);
-            expect_result(c, want, method);
-            lac_matrix_free(c);
-        }
-        FREE_MATRICES(ha, hb, ma, mb, reference);
-    }
-}
-
-static int64_t skewed(int64_t row)
-{
-    return row % 23 == 5 ? ((int64_t)3 << row / 23) + row % 3 : test_below(4);
-}
-
-static int64_t twenty(int64_t row)
-{
-    return 17 + row % 7;
-}
-
-static int64_t mostly_empty(int64_t row)
-{
-    return row % 500 == 7 ? 3 : 0;
-}
-
-/* Drops the middle entry of a few rows. */
-static sample dented(sample a)
-{
-    int64_t kept = 0;
-    for (int64_t i = 0, first = 0; i < a.rows; i++) {
-        int64_t last = a.offsets[i + 1];
-        for (int64_t k = first; k < last; k++)
-            if (i % 53 != 20 || k != (first + last) / 2)
-                a.columns[kept++] = a.columns[k];
-        first = last;
-        a.offsets[i + 1] = kept;
-    }
-    a.entries = kept;
-    return a;
-}
-
-DEVICE_TEST(like_rows_share_their_analysis)
-{
-    sample stencil = sample_stencil(23, 1, false), blocks = sample_stencil(5, 3, false);
-    sample large_blocks = sample_stencil(3, 22, false);
-    expect_product(stencil, stencil);
-    expect_product(stencil, dented(sample_stencil(23, 1, false)));
-    expect_product(blocks, blocks);
-    expect_product(dented(sample_stencil(5, 3, false)), blocks);
-    expect_product(sample_random(9, large_blocks.rows, twenty), large_blocks);
-    expect_product(stencil, sample_random(stencil.cols, 9, mostly_empty));
-}
-
-static int64_t three(int64_t row)
-{
-    return row % 5 ? 3 : 0;
-}
-
-static int64_t seven(int64_t row)
-{
-    return 7 - row % 8 / 7;
-}
-
-DEVICE_TEST(tiny_rows_are_merged)
-{
-    expect_product(sample_random(150, 90, three), sample_random(90, 500, three));
-    expect_product(sample_random(150, 90, seven), sample_random(90, 500, seven));
-}
-
-DEVICE_TEST(rows_of_every_length_multiply)
-{
-    expect_product(sample_random(190, 200, skewed), sample_random(200, 3000, skewed));
-    expect_product(sample_random(60, 50, twenty), sample_random(50, 2000, twenty));
-    expect_product(sample_random(60, 40, twenty), sample_random(40, 90, twenty));
-    expect_product(sample_random(1600, 30, mostly_empty), sample_random(30, 30, few));
-    expect_product(sample_random(200, 700, skewed), sample_random(700, 5, few));
-}
-
-static int64_t two_long_rows(int64_t row)
-{
-    return row % 4 == 1 ? 900 : row;
-}
-
-DEVICE_TEST(long_rows_go_piece_by_piece)
-{
-    expect_product(sample_random(7, 1200, two_long_rows), sample_random(1200, 4000, few));
-    expect_product(sample_random(7, 7, twenty), sample_random(7, 3000, two_long_rows));
-    expect_product(sample_random(3, 1200, two_long_rows), sample_random(1200, 400000, few));
-}
-
-DEVICE_TEST(wide_products_go_window_by_window)
-{
-    expect_product(sample_random(120, 200, skewed), sample_random(200, 400000, skewed));
-    expect_product(sample_random(40, 30, twenty), sample_random(30, 400000, twenty));
-}
-
-DEVICE_TEST(memory_does_not_grow_with_the_width)
-{
-    const int64_t far = (int64_t)1 << 40;
-    sample a = sample_of(2, 2, (double[]){1, 2, 0, 3});
-    sample b = {2,
-                far,
-                3,
-                (int64_t[]){0, 2, 3},
-                (int64_t[]){5, far - 1, far - 1},
-                (double complex[]){1, 2, 4}};
-    sample want = {2, far, 3, b.offsets, b.columns, (double complex[]){2, 20, 24}};
-    test_variant wide = test_variants[1];
-    lac_matrix *ma = sample_matrix(test_context, a, wide),
-               *mb = sample_matrix(test_context, b, wide);
-    lac_matrix *c = product_by("auto", 1, ma, mb);
-    expect_result(c, want, "auto");
-    FREE_MATRICES(ma, mb, c);
-}
-
-DEVICE_TEST(empty_and_single_shapes_multiply)
-{
-    const int64_t shapes[][3] = {{0, 0, 0}, {0, 4, 3}, {4, 0, 3}, {4, 3, 0}, {1, 9, 1}, {9, 1, 9}};
-    for (size_t i = 0; i < sizeof shapes / sizeof shapes[0]; i++) {
-        const int64_t *n = shapes[i];
-        expect_product(sample_random(n[0], n[1], n[1] ? twenty : none),
-                       sample_random(n[1], n[2], n[2] ? twenty : none));
-    }
-    expect_product(sample_random(5, 6, none), sample_random(6, 7, few));
-    expect_product(sample_of(1, 2, (double[]){1, 0}), sample_of(2, 1, (double[]){0, 1}));
 }
 
 DEVICE_TEST(entries_that_cancel_stay_and_zero_beta_hides_nan)
@@ -312,6 +160,31 @@ DEVICE_TEST(a_plan_writes_any_matrix_with_its_pattern)
     FREE_MATRICES(m, first, second, other);
 }
 
+DEVICE_TEST(a_plan_writes_the_callers_arrays_on_its_own_stream)
+{
+    sample a = sample_stencil(4, 1, false);
+    table t = table_of(a, LAC_PLAIN, LAC_F64);
+    lac_matrix *m = sample_matrix(test_context, a, *usual), *wrapped = NULL, *fresh = NULL;
+    lac_matrix *owner = product_by("auto", 1, m, m);
+    lac_matrix_desc desc = lac_matrix_describe(owner);
+    lac_plan *plan = NULL;
+    lac_stream *stream = NULL;
+    OK(lac_matrix_wrap(test_context, &desc, &wrapped));
+    OK(lac_spgemm_plan(LAC_PLAIN, LAC_PLAIN, m, m, NULL, NULL, &plan));
+    OK(lac_stream_create(test_context, &stream));
+    OK(lac_plan_set_stream(plan, stream));
+    OK(lac_spgemm_execute(plan, lac_real(1), lac_real(0), &wrapped));
+    OK(lac_stream_wait(stream));
+    expect_table(owner, table_product(t, t), "wrapped");
+    FREE_MATRICES(owner, wrapped);
+    OK(lac_spgemm_execute(plan, lac_real(1), lac_real(0), &fresh));
+    OK(lac_stream_wait(stream));
+    expect_table(fresh, table_product(t, t), "after the arrays have gone");
+    lac_stream_free(stream);
+    lac_plan_free(plan);
+    FREE_MATRICES(m, fresh);
+}
+
 DEVICE_TEST(a_plan_follows_a_new_pattern)
 {
     sample a = sample_stencil(4, 1, false);
@@ -328,101 +201,6 @@ DEVICE_TEST(a_plan_follows_a_new_pattern)
     expect_table(fresh, table_product(lower, lower), "lower");
     lac_plan_free(plan);
     FREE_MATRICES(m, c, fresh);
-}
-
-static int64_t sixty(int64_t row)
-{
-    (void)row;
-    return 60;
-}
-
-DEVICE_TEST(every_run_gives_the_same_bits)
-{
-    sample a = sample_random(100, 100, sixty);
-    for (int64_t k = 0; k < a.entries; k++)
-        a.values[k] = test_uniform();
-    lac_matrix *m = sample_matrix(test_context, a, *usual);
-    sample want[2];
-    for (int run = 0; run < 8; run++) {
-        lac_matrix *c = product_by("auto", run % 2, m, m);
-        if (run < 2)
-            want[run] = sample_from(c);
-        expect_result(c, want[run % 2], "again");
-        lac_matrix_free(c);
-    }
-    lac_matrix_free(m);
-}
-
-DEVICE_TEST(workspace_is_smaller_than_the_result)
-{
-    const sample samples[] = {sample_random(150, 150, sixty), sample_stencil(30, 1, false)};
-    for (int i = 0; i < 2; i++) {
-        lac_matrix *m = sample_matrix(test_context, samples[i], *usual), *c = NULL;
-        lac_plan *plan = NULL;
-        OK(lac_spgemm_plan(LAC_PLAIN, LAC_PLAIN, m, m, NULL, NULL, &plan));
-        OK(lac_spgemm_execute(plan, lac_real(1), lac_real(0), &c));
-        ck_assert_int_le(lac_plan_bytes(plan), lac_matrix_bytes(c));
-        lac_plan_free(plan);
-        FREE_MATRICES(m, c);
-    }
-}
-
-/* A rows × cols matrix whose row i holds `length` ones from column `step` i on. */
-static sample ones(int64_t rows, int64_t cols, int64_t length, int64_t step)
-{
-    sample a = {rows,
-                cols,
-                rows * length,
-                test_alloc(rows + 1, sizeof(int64_t)),
-                test_alloc(rows * length, sizeof(int64_t)),
-                test_alloc(rows * length, sizeof(double complex))};
-    for (int64_t k = 0; k < a.entries; k++) {
-        a.offsets[k / length + 1] = k + 1;
-        a.columns[k] = k / length * step + k % length;
-        a.values[k] = 1;
-    }
-    return a;
-}
-
-TEST(more_than_four_million_rows_multiply)
-{
-    const int64_t n = 4194304 + 5;
-    lac_matrix *a = sample_matrix(test_context, ones(n, n, 1, 1), *usual);
-    lac_matrix *c = product_by("auto", 1, a, a);
-    lac_matrix_desc d = lac_matrix_describe(c);
-    ck_assert_int_eq(d.entries, n);
-    for (int64_t k = 0; k < n; k++)
-        EXPECT(((const int32_t *)d.columns)[k] == k && ((const double *)d.values)[k] == 2,
-               "entry %ld", k);
-    FREE_MATRICES(a, c);
-}
-
-DEVICE_TEST(overflow_is_refused_before_allocating)
-{
-    const int64_t n = 46341; /* n² > 2³¹ */
-    lac_matrix *column = sample_matrix(test_context, ones(n, 1, 1, 0), *usual);
-    lac_matrix *row = sample_matrix(test_context, ones(1, n, n, 0), *usual), *c = NULL;
-    FOR_EACH_METHOD (method, "spgemm") {
-        lac_plan *plan = NULL;
-        if (strcmp(method, "reference") != 0)
-            FAILS(lac_spgemm_plan(LAC_PLAIN, LAC_PLAIN, column, row, NULL, BY(method), &plan),
-                  LAC_ERROR_OVERFLOW, "64-bit");
-        ck_assert_ptr_null(plan);
-    }
-    OK(lac_spgemm(LAC_PLAIN, LAC_PLAIN, lac_real(1), row, column, lac_real(0), NULL, &c));
-    expect_result(c, sample_of(1, 1, (double[]){(double)n}), "inner product");
-    FREE_MATRICES(column, row, c);
-}
-
-TEST(a_result_beyond_memory_is_refused)
-{
-    const int64_t n = 400000;
-    test_variant wide = {LAC_C128, LAC_I64};
-    lac_matrix *column = sample_matrix(test_context, ones(n, 1, 1, 0), wide), *c = column;
-    FAILS(lac_spgemm(LAC_PLAIN, LAC_TRANSPOSE, lac_real(1), column, column, lac_real(0), NULL, &c),
-          LAC_ERROR_MEMORY, "160000000000 entries");
-    ck_assert_ptr_null(c);
-    lac_matrix_free(column);
 }
 
 TEST(bad_arguments_are_refused)

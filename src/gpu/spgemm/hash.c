@@ -33,6 +33,18 @@ static int32_t choose_lanes(const lac_stage *stage, int capacity)
     return lac_lanes_for(2 * lac_mean_row(&stage->c) * WARP / capacity, lanes, WARP);
 }
 
+/* A small product gets small tiles, to fill the device. */
+static int32_t tile_length(const lac_stream *stream, const lac_csr *c)
+{
+    double even = (double)c->entries / (2.0 * RESIDENT_WARPS * lac_context_of(stream)->units);
+    return lac_lanes_for(even, lac_lanes_for(lac_mean_row(c), 2, TILE_LENGTH / 4), TILE_LENGTH);
+}
+
+static int64_t most_pieces(const lac_csr *c)
+{
+    return c->entries / LONG_ROW + c->entries / PIECE_LENGTH(lac_value_size(c->type));
+}
+
 /* Records slots unless they would take more room than C. */
 static lac_status record(lac_arena *memory, lac_arena *scratch, const lac_stage *stage,
                          const lac_row_census *census)
@@ -54,7 +66,8 @@ static lac_status record(lac_arena *memory, lac_arena *scratch, const lac_stage 
     LAC_TRY(LAC_LAUNCH_WITH(stream, count_slots, CSR_VARIANT(c), &args));
     LAC_TRY(lac_scan(stream, LAC_I64, args.starts, census->leader_count, &slots));
     int64_t tables = 8 * census->leader_count + index * (c->rows + stage->b.rows);
-    int64_t tiles = TILE_INDICES * index * lac_ceil_div(c->entries, TILE_LENGTH / 8);
+    int64_t tiles =
+        TILE_INDICES * index * (c->entries / tile_length(stream, c) + 1 + most_pieces(c));
     if (slots * size + tables + tiles > lac_csr_bytes(c))
         return LAC_OK;
 
@@ -79,27 +92,24 @@ static lac_status record(lac_arena *memory, lac_arena *scratch, const lac_stage 
     return memory->status;
 }
 
-/* Tiles and pieces for the rows that are not replayed. A small product gets small tiles, to fill
- * the device; if its rows are short too, it is not worth a wait to look for long ones. */
+/* Tiles and pieces for the rows that are not replayed. In a small product with short rows, long
+ * ones are not worth a wait, and go into tiles too. */
 static lac_status cut(lac_arena *memory, lac_arena *scratch, const lac_stage *stage)
 {
     hash_state *state = stage->state;
     lac_stream *stream = scratch->stream;
     const lac_csr *c = &stage->c;
     size_t size = lac_index_size(c->index);
-    double even = (double)c->entries / (2.0 * RESIDENT_WARPS * lac_context_of(stream)->units);
-    int32_t shortest = lac_lanes_for(lac_mean_row(c), 2, TILE_LENGTH / 4);
     cut_args tiles = {c->offsets, .rows = c->rows, .room = state->replay.room,
-                      .length = lac_lanes_for(even, shortest, TILE_LENGTH)};
+                      .length = tile_length(stream, c)};
     cut_args pieces = {c->offsets, .count = c->rows, .rows = c->rows,
                        .length = PIECE_LENGTH(lac_value_size(c->type))};
     bool sifts = stage->repeated || state->replay.count || c->entries > 1000000 ||
                  lac_mean_row(c) > TILE_LENGTH;
     tiles.count = lac_ceil_div(c->entries, tiles.length);
-    int64_t most_pieces = sifts ? c->entries / LONG_ROW + c->entries / pieces.length : 0;
     tiles.kept = sifts ? lac_take_zeros(scratch, 2, size) : NULL;
     LAC_TRY(scratch->status);
-    tiles.tiles = lac_take(memory, tiles.count + most_pieces, TILE_INDICES * size);
+    tiles.tiles = lac_take(memory, tiles.count + (sifts ? most_pieces(c) : 0), TILE_INDICES * size);
     LAC_TRY(memory->status);
     LAC_TRY(LAC_LAUNCH_WITH(stream, cut_tile, CSR_VARIANT(c), &tiles));
     state->tiles = (search_args){.tiles = tiles.tiles, .count = tiles.count};

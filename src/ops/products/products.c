@@ -1,5 +1,6 @@
 /* The public calls whose result is a sparse matrix. */
 #include "core/call.h"
+#include "lacuna/convert.h"
 #include "ops/operands.h"
 #include "ops/products/methods.h"
 
@@ -143,10 +144,19 @@ lac_status lac_add_execute(lac_plan *plan, lac_scalar alpha, lac_scalar beta, la
     return LAC_CALL(plan, execute(&lac_add_operation, plan, alpha, beta, c));
 }
 
+/* With no later values to come, a conversion spares the view's map. */
+static lac_status transpose_once(lac_op op, const lac_matrix *a, lac_matrix **c)
+{
+    LAC_REQUIRE(c);
+    *c = NULL;
+    lac_problem problem = lac_transpose_problem(op, a);
+    LAC_TRY(check_problem(&problem));
+    return lac_matrix_convert(a, &(lac_convert_options){.op = op}, c);
+}
+
 lac_status lac_transpose(lac_op op, const lac_matrix *a, lac_matrix **c)
 {
-    return LAC_CALL(
-        a, lac_stages_once(lac_transpose_problem(op, a), NULL, lac_real(1), lac_real(0), c));
+    return LAC_CALL(a, transpose_once(op, a, c));
 }
 
 lac_status lac_transpose_plan(lac_op op, const lac_matrix *a, const lac_plan_options *options,

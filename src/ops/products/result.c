@@ -1,5 +1,6 @@
 /* Which matrix a numeric phase writes. */
 #include "core/call.h"
+#include "core/stream.h"
 #include "ops/operands.h"
 #include "ops/products/row_pattern_kernels.h"
 #include "ops/products/stages.h"
@@ -127,6 +128,10 @@ lac_status lac_stages_run(lac_plan *plan, lac_scalar alpha, lac_scalar beta, lac
     lac_value_type type = plan->problem.matrices[0]->desc.type;
     LAC_TRY(lac_check_scalar(lac_context_of(plan), alpha, "alpha", type));
     LAC_TRY(lac_check_scalar(lac_context_of(plan), beta, "beta", type));
+    if (plan->stream) {
+        LAC_TRY(lac_stream_settle(stream, plan->problem.operation->name));
+        LAC_TRY(lac_stream_catch_up(stream));
+    }
     LAC_TRY(lac_plan_prepare(stream, plan));
     LAC_TRY(aim(stream, plan, *c));
     lac_stages *all = plan->state;
