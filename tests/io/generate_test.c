@@ -135,6 +135,23 @@ TEST(stencils_have_their_known_entries)
     ck_assert(facts.smallest == 1 && facts.largest == 6e6);
 }
 
+TEST(ones_is_no_eigenvector_of_random_values)
+{
+    lac_matrix *a = make(test_host, "variable7", 5, (lac_generate_options){0});
+    lac_dense *ones = NULL, *b = NULL, *x = NULL;
+    lac_solve_report report;
+    OK(lac_dense_create(test_host, 125, 1, LAC_F64, &ones));
+    OK(lac_dense_copy(test_host, ones, &b));
+    OK(lac_dense_fill(ones, lac_real(1)));
+    OK(lac_spmv(LAC_PLAIN, lac_real(1), a, ones, lac_real(0), b));
+    OK(lac_solve(a, b, &(lac_solve_options){.solver = "cg", .precond = "jacobi"}, &x, &report));
+    ck_assert_int_gt(report.iterations, 10);
+    lac_dense_free(ones);
+    lac_dense_free(b);
+    lac_dense_free(x);
+    lac_matrix_free(a);
+}
+
 TEST(meshes_are_regular_and_rmat_graphs_skewed)
 {
     lac_statistics mesh = facts_of(make(test_host, "mesh", 7000, (lac_generate_options){0}));

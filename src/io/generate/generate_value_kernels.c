@@ -94,6 +94,14 @@ INLINE val_t off_diagonal(const row_values_args *a, int64_t row, int64_t col)
     }
 }
 
+/* About a thousandth of the row's sum. Were it an exact share, the vector of ones would be an
+ * eigenvector of D⁻¹A, and A x = A·ones solved in one step. */
+INLINE real_t dominance(const row_values_args *a, int64_t row, int64_t others)
+{
+    int64_t weight = 1 + (int64_t)(random_of_pair(a->seed, row, row) >> 60);
+    return (real_t)(others * weight) * 0x1p-13f;
+}
+
 /* `sum` is that of the magnitudes of the row's `others` entries. */
 INLINE real_t diagonal(const row_values_args *a, int64_t row, real_t sum, int64_t others)
 {
@@ -109,7 +117,7 @@ INLINE real_t diagonal(const row_values_args *a, int64_t row, real_t sum, int64_
     case VALUES_ELASTICITY:
         return stiffness(row, row, a->side);
     default:
-        return others ? sum + sum * 0x1p-10f : 1;
+        return others ? sum + dominance(a, row, others) : 1;
     }
 }
 
