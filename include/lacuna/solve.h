@@ -54,6 +54,10 @@ typedef struct {
     const lac_dense
         *near_null; /* for AMG: columns that A nearly annihilates, such as rigid modes */
 
+    double drop_tolerance; /* of ilut, relative to the largest entry of a row: 1e-4 */
+    int fill;              /* of ilut: its factors have up to this many times A's entries: 5 */
+    bool single_precision_precond; /* halves a preconditioner's bytes, but not x's accuracy */
+
     /* Called once for every iteration, in order; on a GPU a few iterations late. Returning false
      * stops the solve. */
     bool (*progress)(void *user, const lac_progress *progress);
@@ -67,7 +71,8 @@ typedef struct {
 /* With several columns: the worst residual and backward error, and the most iterations. */
 typedef struct {
     bool converged;
-    double residual; /* ‖b − A x‖ / ‖b‖, recomputed */
+    double tolerance; /* the rtol in force */
+    double residual;  /* ‖b − A x‖ / ‖b‖, recomputed */
     double
         backward_error; /* the largest |b − A x| / (|A| |x| + |b|) of a row; NaN without entries */
     int64_t iterations;
@@ -75,6 +80,10 @@ typedef struct {
     double setup_seconds, solve_seconds;
     char tried[256]; /* the attempts that were given up, and why; often empty */
 } lac_solve_report;
+
+/* If A is a batch, B and X are batches of the same count. Small square systems are then solved
+ * together in one launch, by BiCGStab, unless the options name another way or observe progress;
+ * any that this leaves unsolved are solved one by one. */
 
 /* One solve, from X = 0. *x is a new object, also after LAC_ERROR_NOT_CONVERGED; after any other
  * failure it is NULL. `report` may be NULL. */

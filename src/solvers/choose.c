@@ -18,9 +18,14 @@ enum {
     LARGE = 1000000, /* and from which even ordering A costs as much as many a whole solve */
     GLANCE = 40,     /* iterations that cost less than ordering A */
     LONG_GLANCE = 500,
-    USUAL_ITERATIONS = 300,   /* a factorisation that costs less than twice this comes first */
-    CLOSE_ULPS = 1000,        /* the accuracy of iterations that stand in for a factorisation */
-    DENSE_ROW = 20,           /* entries per row from which LU's factors are too full for KLU */
+    MULTIGRID_ON_CPU = 250, /* iterations with Jacobi that cost as much as a solve by multigrid */
+    MULTIGRID_ON_GPU = 150,
+    MULTIGRID_WEIGHT = 6,   /* and as one iteration with it, */
+    ILUT_WEIGHT = 10,       /* or with ILUT */
+    JUMP = 1000,            /* a spread of the diagonal that tells of jumping coefficients */
+    USUAL_ITERATIONS = 300, /* a factorisation that costs less than twice this comes first */
+    DENSE_ROW = 20,         /* entries per row from which LU's factors are too full for KLU */
+    KLU_ENTRIES = 1 << 28,
     DISSECTION_FLOPS = 50000, /* per entry of A, from which nested dissection repays its cost */
 };
 
@@ -72,10 +77,7 @@ static lac_status propose(const lac_job *job, const lac_krylov_method *method, d
                        : jacobi              ? &lac_jacobi
                                              : &lac_no_precond;
     attempt->patience = patience < 1e15 ? (int64_t)patience : 0;
-    attempt->accuracy = solver->krylov_named ? 0 : LAC_ERROR_PER_RTOL * solver->options.rtol;
-    /* Where a factorisation is at hand, its accuracy is what the caller may expect. */
-    if (attempt->patience && solver->default_rtol && entries_of(job) < LARGE)
-        attempt->accuracy = fmin(attempt->accuracy, CLOSE_ULPS * lac_epsilon(a->type));
+    attempt->accuracy = lac_accuracy_wanted(solver, attempt->patience && entries_of(job) < LARGE);
     return LAC_OK;
 }
 
@@ -89,17 +91,23 @@ static lac_status analyse(lac_job *job, lac_factorisation kind, bool thorough,
     return status;
 }
 
-/* KLU wins while a factor's entry takes few flops. Its forecast assumes pivots on the diagonal, so
- * a gap there calls for a margin. */
+/* KLU wins while a factor's entry takes few flops. Its ordering and forecast assume pivots on the
+ * diagonal and a pattern that is nearly symmetric, and it has 32-bit indices. */
 static lac_status prefers_klu(lac_job *job, bool *klu)
 {
+    const lac_system *a = system_of(job);
+    double entries = entries_of(job), rows = (double)a->rows, symmetry = 1;
     lac_forecast forecast;
     *klu = false;
-    if (entries_of(job) >= DENSE_ROW * (double)system_of(job)->rows)
+    if (entries >= DENSE_ROW * rows || entries + rows > KLU_ENTRIES)
+        return LAC_OK;
+    if (!has_diagonal(job) && entries > SMALL / 3.0)
+        LAC_TRY(lac_direct_symmetry(job->stream, &job->solver->direct, a, &symmetry));
+    if (symmetry < 0.25)
         return LAC_OK;
     LAC_TRY(analyse(job, LAC_LU_SPARSE, false, &forecast));
-    double most = (has_diagonal(job) ? 60 : 25) * (1 + lac_value_is_complex(system_of(job)->type));
-    *klu = forecast.flops <= most * forecast.entries;
+    double most = (has_diagonal(job) ? 70 : 25) * (1 + lac_value_is_complex(a->type));
+    *klu = forecast.flops <= most * forecast.entries && forecast.entries < KLU_ENTRIES;
     return LAC_OK;
 }
 
@@ -149,20 +157,71 @@ static lac_status propose_before_factoring(lac_job *job, const lac_krylov_method
     return propose(job, method, cost / weight, attempt);
 }
 
-/* A well-conditioned system is solved before it could have been ordered. */
+static bool suits_multigrid(const lac_job *job)
+{
+    return has_diagonal(job) && system_of(job)->traits.diagonal_sign &&
+           !job->solver->choice.indefinite;
+}
+
+/* A well-conditioned system is solved before it could have been ordered or coarsened. */
 static lac_status glance(lac_job *job, lac_attempt *attempt)
 {
-    bool dominant = has_diagonal(job) && system_of(job)->traits.row_ratio < 1.7;
-    if (entries_of(job) >= LARGE)
-        return propose(job, natural_method(job), LONG_GLANCE, attempt);
-    if (!dominant && (entries_of(job) < SMALL || !has_diagonal(job)))
+    const lac_traits *traits = &system_of(job)->traits;
+    bool dominant = has_diagonal(job) && traits->row_ratio < 1.7;
+    double patience = GLANCE;
+    if (entries_of(job) < LARGE) {
+        if (!dominant && (entries_of(job) < SMALL || !has_diagonal(job)))
+            return PASS;
+    } else if (suits_multigrid(job) && may_be_definite(job)) {
+        if (!dominant && traits->diagonal_spread > JUMP)
+            return PASS;
+        patience = lac_on_cpu(job->stream) ? MULTIGRID_ON_CPU : MULTIGRID_ON_GPU;
+        patience = fmax(GLANCE, patience / (double)lac_max(1, job->columns));
+    } else {
+        patience = LONG_GLANCE;
+    }
+    return propose(job, natural_method(job), patience, attempt);
+}
+
+static lac_status with_precond(const lac_precond_kind *precond, lac_status proposal,
+                               lac_attempt *attempt)
+{
+    attempt->precond = precond;
+    return proposal;
+}
+
+/* Before a large A is ordered. */
+static lac_status early_multigrid(lac_job *job, lac_attempt *attempt)
+{
+    if (entries_of(job) < LARGE || !suits_multigrid(job))
         return PASS;
-    return propose(job, natural_method(job), GLANCE, attempt);
+    double patience = may_be_definite(job) ? USUAL_ITERATIONS : GLANCE;
+    return with_precond(&lac_amg, propose(job, natural_method(job), patience, attempt), attempt);
+}
+
+static lac_status multigrid(lac_job *job, lac_attempt *attempt)
+{
+    if (!suits_multigrid(job) || !may_be_definite(job))
+        return PASS;
+    LAC_TRY(with_precond(
+        &lac_amg, propose_before_factoring(job, &lac_cg, MULTIGRID_WEIGHT, attempt), attempt));
+    bool tried =
+        entries_of(job) >= LARGE && attempt->patience && attempt->patience < 2 * USUAL_ITERATIONS;
+    return tried ? PASS : LAC_OK;
 }
 
 static lac_status diagonal_krylov(lac_job *job, lac_attempt *attempt)
 {
     return propose_before_factoring(job, natural_method(job), 1, attempt);
+}
+
+static lac_status threshold_ilu(lac_job *job, lac_attempt *attempt)
+{
+    if (!is_square(job))
+        return PASS;
+    LAC_TRY(with_precond(&lac_ilut, propose_before_factoring(job, &lac_gmres, ILUT_WEIGHT, attempt),
+                         attempt));
+    return attempt->patience && attempt->patience < USUAL_ITERATIONS ? PASS : LAC_OK;
 }
 
 /* CG has just met negative curvature. */
@@ -181,7 +240,8 @@ static lac_status propose_factors(lac_job *job, lac_factorisation kind, lac_atte
 {
     lac_forecast forecast;
     LAC_TRY(analyse(job, kind, false, &forecast));
-    if (forecast.flops > DISSECTION_FLOPS * entries_of(job))
+    if ((kind == LAC_CHOLESKY || kind == LAC_LU_FRONTAL) &&
+        forecast.flops > DISSECTION_FLOPS * entries_of(job))
         LAC_TRY(analyse(job, kind, true, &forecast));
     attempt->factorisation = kind;
     if (lac_direct_fits(&forecast))
@@ -205,8 +265,7 @@ static lac_status sparse_lu(lac_job *job, lac_attempt *attempt)
     bool klu = false;
     if (is_square(job) && !job->solver->choice.too_large)
         LAC_TRY(prefers_klu(job, &klu));
-    if (!klu)
-        lac_direct_drop(&job->solver->direct, LAC_LU_SPARSE);
+
     return klu ? propose_factors(job, LAC_LU_SPARSE, attempt) : PASS;
 }
 
@@ -264,9 +323,13 @@ static lac_status lsmr(lac_job *job, lac_attempt *attempt)
     return propose(job, &lac_lsmr, 0, attempt);
 }
 
-static rule *const for_auto[] = {glance,     diagonal_krylov, minres_after_cg, cholesky, sparse_lu,
-                                 frontal_lu, orthogonal,      gmres,           lsmr,     wide_qr,
-                                 NULL};
+static rule *const for_auto[] = {glance,          early_multigrid,
+                                 multigrid,       diagonal_krylov,
+                                 minres_after_cg, threshold_ilu,
+                                 cholesky,        sparse_lu,
+                                 frontal_lu,      orthogonal,
+                                 gmres,           lsmr,
+                                 wide_qr,         NULL};
 static rule *const for_direct[] = {cholesky, sparse_lu, frontal_lu, orthogonal, wide_qr, NULL};
 static rule *const for_precond[] = {fitting_krylov, minres_after_cg, gmres, NULL};
 static rule *const for_krylov[] = {named_krylov, NULL};

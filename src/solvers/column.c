@@ -227,7 +227,7 @@ lac_status lac_solve_column(lac_job *job, const lac_dense *b, lac_dense *x)
     LAC_TRY(take_vectors(job->stream, solver));
     LAC_TRY(load_rhs(job, b, &exponent));
     LAC_TRY(load_guess(job, x, exponent));
-    if (!lac_is_solved(job, solver->krylov_named ? 0 : LAC_ERROR_PER_RTOL * rtol))
+    if (!lac_is_solved(job, lac_accuracy_wanted(solver, false)))
         LAC_TRY(attempt_all(job));
     if (isnan(job->quality.backward) && solver->a.matrix)
         LAC_TRY(lac_measure(job));

@@ -1,4 +1,4 @@
-/* For kernels: single entries of canonical CSR. */
+/* For kernels: small functions of single values and entries. */
 #ifndef LAC_SOLVERS_ENTRIES_H
 #define LAC_SOLVERS_ENTRIES_H
 
@@ -9,6 +9,14 @@
 INLINE real_t val_size(val_t a)
 {
     return VAL_IS_COMPLEX ? REAL(fabs)(val_re(a)) + REAL(fabs)(val_im(a)) : val_abs(a);
+}
+
+/* In [-0.5, 0.5), from a hash of i. */
+INLINE real_t noise(int64_t i)
+{
+    uint32_t bits = ((uint32_t)i + 1) * 0x9e3779b1U;
+    bits = (bits ^ bits >> 15) * 0x85ebca6bU;
+    return (real_t)(int32_t)(bits >> 8) / (1 << 24) - (real_t)0.5F;
 }
 
 /* Zero where nothing is stored. */

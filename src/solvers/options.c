@@ -4,6 +4,7 @@
 #include "ops/spmv/spmv.h"
 #include "solvers/solver.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -99,9 +100,12 @@ lac_status lac_solver_configure(lac_solver *solver, const lac_solve_options *opt
     if (!(own->rtol >= 0 && own->rtol <= DBL_MAX))
         return lac_fail(LAC_ERROR_ARGUMENT, "rtol is %g, but must be positive and finite",
                         own->rtol);
-    if (own->max_iterations < 0 || own->restart < 0 || own->history_size < 0)
+    if (!(own->drop_tolerance >= 0 && own->drop_tolerance < 1))
+        return lac_fail(LAC_ERROR_ARGUMENT, "drop_tolerance is %g, but must be below 1",
+                        own->drop_tolerance);
+    if (own->max_iterations < 0 || own->restart < 0 || own->fill < 0 || own->history_size < 0)
         return lac_fail(LAC_ERROR_ARGUMENT,
-                        "max_iterations, restart and history_size cannot be negative");
+                        "max_iterations, restart, fill and history_size cannot be negative");
     if (own->history_size > 0)
         LAC_REQUIRE(own->history);
     LAC_TRY(take_names(solver, own));
@@ -114,5 +118,33 @@ lac_status lac_solver_configure(lac_solver *solver, const lac_solve_options *opt
         own->max_iterations = lac_max(1000, 10 * lac_min(solver->a.cols, INT64_MAX / 10));
     if (!own->restart)
         own->restart = 30;
+    if (own->drop_tolerance == 0)
+        own->drop_tolerance = 1e-4;
+    if (!own->fill)
+        own->fill = 5;
     return check_combination(solver);
+}
+
+lac_solve_options lac_solver_options(const lac_solver *solver)
+{
+    const lac_precond_kind *precond = solver->precond_named;
+    lac_solve_options options = solver->options;
+    options.solver = solver->krylov_named   ? solver->krylov_named->name
+                     : solver->direct_named ? "direct"
+                                            : NULL;
+    options.precond = precond && precond != &lac_own_precond ? precond->name : NULL;
+    options.method = solver->a.method;
+    options.rtol = solver->default_rtol ? 0 : options.rtol;
+    return options;
+}
+
+double lac_accuracy_wanted(const lac_solver *solver, bool stands_in)
+{
+    enum { CLOSE_ULPS = 1000 };
+    if (solver->krylov_named)
+        return 0;
+    double accuracy = LAC_ERROR_PER_RTOL * solver->options.rtol;
+    return stands_in && solver->default_rtol
+               ? fmin(accuracy, CLOSE_ULPS * lac_epsilon(solver->a.type))
+               : accuracy;
 }

@@ -114,14 +114,16 @@ lac_status lac_divide(const lac_job *job, void *to, const void *from, double div
 /* Counts an iteration and shows it to the caller. Returns whether they want another. */
 static bool publish(lac_job *job, double residual)
 {
-    const lac_solver *solver = job->solver;
+    lac_solver *solver = job->solver;
     const lac_solve_options *options = &solver->options;
     if (job->iterations < options->history_size)
         options->history[job->iterations] = residual;
     lac_progress progress = {lac_attempt_solver(&solver->attempt),
                              lac_attempt_precond(&solver->attempt), job->column, ++job->iterations,
                              residual};
-    return !options->progress || options->progress(options->progress_user, &progress);
+    if (options->progress && !options->progress(options->progress_user, &progress))
+        solver->stopped = true;
+    return !solver->stopped;
 }
 
 static bool is_too_slow(const refinement *run)

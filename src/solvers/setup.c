@@ -99,7 +99,7 @@ static lac_status renew(lac_job *job)
     lac_solver *solver = job->solver;
     lac_traits before = solver->a.traits;
     const lac_traits *now = &solver->a.traits;
-    solver->inspected = solver->stale = false;
+    solver->inspected = solver->stale = solver->direct.current = false;
     solver->fresh_iterations = 0;
     LAC_TRY(inspect(job));
     lac_status status = LAC_ERROR_UNAVAILABLE;
@@ -134,7 +134,7 @@ static lac_status catch_up(lac_job *job)
         return LAC_OK;
     }
     bool outdated = true;
-    LAC_TRY(lac_direct_outdated(job->stream, &solver->direct, &solver->a, &outdated));
+    LAC_TRY(lac_host_copy_outdated(job->stream, &solver->direct.copy, &solver->a, &outdated));
     return outdated ? renew(job) : LAC_OK;
 }
 

@@ -41,8 +41,7 @@ static lac_status create_for_matrix(const lac_matrix *a, const lac_solve_options
                                     lac_solver **solver)
 {
     LAC_REQUIRE(solver);
-    if (a->desc.batch > 1)
-        return lac_fail(LAC_ERROR_SHAPE, "A is a batch of matrices, but a solver takes one");
+
     return create(
         &(lac_system){lac_context_of(a), a->desc.rows, a->desc.cols, a->desc.type, .matrix = a},
         options, solver);
@@ -60,13 +59,20 @@ static lac_status create_for_operator(lac_context *context, const lac_operator *
                   solver);
 }
 
+static int64_t batch_of(const lac_system *a)
+{
+    return a->matrix ? a->matrix->desc.batch : 1;
+}
+
 static lac_status check_operands(const lac_system *a, const lac_dense *b, const lac_dense *x)
 {
     LAC_REQUIRE(b);
     LAC_TRY(lac_check_dense(a->context, b, "B", a->type, a->rows, b->desc.cols));
     LAC_TRY(lac_check_dense(a->context, x, "X", a->type, a->cols, b->desc.cols));
-    if (b->desc.batch > 1 || x->desc.batch > 1)
-        return lac_fail(LAC_ERROR_SHAPE, "B or X is a batch, but A is one matrix");
+    if (b->desc.batch != batch_of(a) || x->desc.batch != batch_of(a))
+        return lac_fail(LAC_ERROR_SHAPE,
+                        "A, B and X are batches of %" PRId64 ", %" PRId64 " and %" PRId64,
+                        batch_of(a), b->desc.batch, x->desc.batch);
     return lac_check_apart(b, x);
 }
 
@@ -74,6 +80,33 @@ static void clear_report(lac_solve_report *report)
 {
     if (report)
         *report = (lac_solve_report){.solver = "none", .precond = "none", .method = "none"};
+}
+
+/* One column's failure does not keep the others from their answers. */
+static lac_status solve_columns(lac_solver *solver, const lac_dense *b, lac_dense *x,
+                                lac_solve_report *report)
+{
+    const lac_job blank = {solver, lac_stream_of(solver), report, .columns = b->desc.cols};
+    lac_job job = blank;
+    LAC_TRY(lac_solver_catch_up(&job));
+    char message[1024] = "";
+    solver->stopped = false;
+    for (int64_t column = 0; column < b->desc.cols && !solver->stopped; column++) {
+        job = blank;
+        job.column = column;
+        lac_status status = lac_solve_column(&job, b, x);
+        if (!status && solver->stopped && column + 1 < b->desc.cols)
+            status = lac_fail(LAC_ERROR_NOT_CONVERGED, "stopped by the progress callback");
+        if (status != LAC_ERROR_NOT_CONVERGED)
+            LAC_TRY(status);
+        else if (!*message && b->desc.cols == 1)
+            snprintf(message, sizeof message, "%s", lac_last_error());
+        else if (!*message)
+            snprintf(message, sizeof message, "column %" PRId64 ": %s", column + 1,
+                     lac_last_error());
+    }
+    LAC_TRY(lac_wait(job.stream));
+    return *message ? lac_fail(LAC_ERROR_NOT_CONVERGED, "%s", message) : LAC_OK;
 }
 
 static lac_status solve(lac_solver *solver, const lac_dense *b, lac_dense *x,
@@ -84,28 +117,12 @@ static lac_status solve(lac_solver *solver, const lac_dense *b, lac_dense *x,
     report = report ? report : &unwanted;
     clear_report(report);
     LAC_TRY(check_operands(&solver->a, b, x));
-    const lac_job blank = {solver, lac_stream_of(solver), report, .columns = b->desc.cols};
-    lac_job job = blank;
-    LAC_TRY(lac_solver_catch_up(&job));
-
-    /* One column's failure does not keep the others from their answers. */
-    char message[1024] = "";
-    for (int64_t column = 0; column < b->desc.cols && job.ending != LAC_STOPPED; column++) {
-        job = blank;
-        job.column = column;
-        lac_status status = lac_solve_column(&job, b, x);
-        if (status != LAC_ERROR_NOT_CONVERGED)
-            LAC_TRY(status);
-        else if (!*message && b->desc.cols == 1)
-            snprintf(message, sizeof message, "%s", lac_last_error());
-        else if (!*message)
-            snprintf(message, sizeof message, "column %" PRId64 ": %s", column + 1,
-                     lac_last_error());
-    }
-    LAC_TRY(lac_wait(job.stream));
-    report->converged = !*message;
+    lac_status status =
+        (batch_of(&solver->a) > 1 ? lac_solve_batch : solve_columns)(solver, b, x, report);
+    report->converged = !status;
+    report->tolerance = solver->options.rtol;
     report->solve_seconds = omp_get_wtime() - start - report->setup_seconds;
-    return *message ? lac_fail(LAC_ERROR_NOT_CONVERGED, "%s", message) : LAC_OK;
+    return status;
 }
 
 static lac_status solve_once(const lac_matrix *a, const lac_dense *b,
@@ -120,7 +137,9 @@ static lac_status solve_once(const lac_matrix *a, const lac_dense *b,
         status =
             lac_check_dense(lac_context_of(a), b, "B", a->desc.type, a->desc.rows, b->desc.cols);
     if (!status)
-        status = lac_dense_create(lac_context_of(a), a->desc.cols, b->desc.cols, a->desc.type, x);
+        status = lac_dense_create_as(
+            lac_context_of(a),
+            &(lac_dense_desc){a->desc.cols, b->desc.cols, a->desc.type, .batch = a->desc.batch}, x);
     if (!status)
         status = solve(solver, b, *x, report);
     if (status && status != LAC_ERROR_NOT_CONVERGED) {
@@ -142,6 +161,8 @@ static lac_status make_ready(lac_job *job)
 
 static lac_status update(lac_solver *solver)
 {
+    if (batch_of(&solver->a) > 1) /* nothing is kept */
+        return LAC_OK;
     lac_solve_report report = {0};
     lac_job job = {.solver = solver, .stream = lac_stream_of(solver), .report = &report};
     LAC_TRY(lac_solver_catch_up(&job));
@@ -154,8 +175,9 @@ static lac_status iterate(lac_solver *solver, const lac_dense *b, lac_dense *x, 
                           int64_t *done)
 {
     const lac_system *a = &solver->a;
-    if (!solver->krylov_named || iterations < 0)
-        return lac_fail(LAC_ERROR_ARGUMENT, "iterating takes a named Krylov method and a count");
+    if (!solver->krylov_named || iterations < 0 || batch_of(a) > 1)
+        return lac_fail(LAC_ERROR_ARGUMENT,
+                        "iterating takes a named Krylov method, a count and no batch");
     LAC_TRY(lac_check_vector(a->context, b, "b", a->type, a->rows));
     LAC_TRY(check_operands(a, b, x));
     lac_solve_report report = {0};

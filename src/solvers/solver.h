@@ -37,6 +37,7 @@ struct lac_solver {
     bool direct_named;
     bool default_rtol;
 
+    bool stopped; /* the latest solve, by the progress callback */
     bool inspected;
     lac_choice choice;
     bool ready; /* `attempt` is set up */
@@ -98,6 +99,12 @@ static inline const char *lac_attempt_precond(const lac_attempt *attempt)
 /* options.c: checks the options, and takes them into the solver. */
 lac_status lac_solver_configure(lac_solver *solver, const lac_solve_options *options);
 
+/* The options for another solver like it. */
+lac_solve_options lac_solver_options(const lac_solver *solver);
+
+/* The `accuracy` of a Krylov attempt, which may stand in for an affordable factorisation. */
+double lac_accuracy_wanted(const lac_solver *solver, bool stands_in);
+
 /* choose.c: the next attempt worth making, if there is one. */
 lac_status lac_choose(lac_job *job, bool *found);
 
@@ -136,5 +143,9 @@ lac_status lac_divide(const lac_job *job, void *to, const void *from, double div
 
 /* column.c: solves for one column of the caller's arrays, and adds the outcome to the report. */
 lac_status lac_solve_column(lac_job *job, const lac_dense *b, lac_dense *x);
+
+/* batch/batch.c: solves for every column of every member of a batch. */
+lac_status lac_solve_batch(lac_solver *solver, const lac_dense *b, lac_dense *x,
+                           lac_solve_report *report);
 
 #endif

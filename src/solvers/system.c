@@ -77,6 +77,8 @@ lac_status lac_system_inspect(lac_stream *stream, lac_system *a)
         .zero_diagonal = found[FIRST_ZERO_DIAGONAL] ? csr->rows - found[FIRST_ZERO_DIAGONAL] : -1,
         .largest = lac_magnitude_value(a->type, found[LARGEST_ENTRY]),
         .row_ratio = lac_magnitude_value(a->type, found[LARGEST_ROW_RATIO]),
+        .diagonal_spread = lac_magnitude_value(a->type, found[LARGEST_DIAGONAL]) /
+                           lac_magnitude_value(a->type, INT32_MAX - found[SMALLEST_DIAGONAL]),
     };
     return LAC_OK;
 }

@@ -15,6 +15,7 @@ typedef struct {
     int64_t zero_diagonal; /* the first row with a zero or absent diagonal entry; else -1 */
     double largest;        /* |a[i, j]| */
     double row_ratio; /* the largest Σ|a[i, j]| / |a[i, i]|: bounds the eigenvalues of D⁻¹A */
+    double diagonal_spread; /* the largest |a[i, i]| over the smallest */
 } lac_traits;
 
 typedef struct {

@@ -29,6 +29,9 @@ INLINE void inspect_diagonal(const system_inspect_args *a, idx_t row, val_t diag
         idx_atomic_max(&a->maxima[FIRST_ZERO_DIAGONAL], (idx_t)a->count - row);
     else
         idx_atomic_max(&a->maxima[LARGEST_ROW_RATIO], magnitude_of(sum / val_abs(diagonal)));
+    int32_t size = magnitude_of(val_size(diagonal));
+    idx_atomic_max(&a->maxima[LARGEST_DIAGONAL], size);
+    idx_atomic_max(&a->maxima[SMALLEST_DIAGONAL], INT32_MAX - size);
     idx_atomic_max(&a->maxima[SOME_DIAGONAL_NOT_POSITIVE], val_re(diagonal) <= 0);
     idx_atomic_max(&a->maxima[SOME_DIAGONAL_NOT_NEGATIVE], val_re(diagonal) >= 0);
     if (!a->maxima[SOME_DIAGONAL_DIFFERS])

@@ -17,6 +17,8 @@ enum {
     SOME_ENTRY_UNMIRRORED,
     LARGEST_ENTRY,
     LARGEST_ROW_RATIO,
+    LARGEST_DIAGONAL,
+    SMALLEST_DIAGONAL, /* as its distance from INT32_MAX */
 };
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* lacuna solve A [B] */
-#include "cli/cli.h"
+#include "cli/plot.h"
 
 #include <limits.h>
 #include <string.h>
@@ -8,12 +8,15 @@ static const double QUIET_SECONDS = 0.2; /* between lines of progress, and befor
 
 typedef struct {
     double shown;
-    bool several; /* right-hand sides */
+    bool several;     /* right-hand sides */
+    cli_curve *curve; /* of the first, for --plot; or NULL */
 } observer;
 
 static bool observe(void *user, const lac_progress *progress)
 {
     observer *seen = user;
+    if (seen->curve && progress->column == 0)
+        cli_curve_add(seen->curve, progress->residual);
     double now = cli_now();
     if (now - seen->shown < QUIET_SECONDS)
         return true;
@@ -28,21 +31,26 @@ static bool observe(void *user, const lac_progress *progress)
 
 static lac_status parse(const cli_job *job, lac_solve_options *options)
 {
-    int64_t restart = 0;
+    int64_t restart = 0, fill = 0;
     options->solver = cli_text(job, "solver", NULL);
     options->precond = cli_text(job, "precond", NULL);
     options->method = job->method;
     CLI_TRY(cli_number(job, "rtol", 1e-300, 1, &options->rtol));
     CLI_TRY(cli_integer(job, "max-iter", 1, INT64_MAX, &options->max_iterations));
     CLI_TRY(cli_integer(job, "restart", 1, INT_MAX, &restart));
+    CLI_TRY(cli_integer(job, "fill", 1, INT_MAX, &fill));
+    CLI_TRY(cli_number(job, "drop-tolerance", 1e-300, 1, &options->drop_tolerance));
     options->restart = (int)restart;
+    options->fill = (int)fill;
+    options->block_size = (int)job->block_size;
+    options->single_precision_precond = cli_flag(job, "single-precond");
     return LAC_OK;
 }
 
 /* The operands, as far as the line gives them. */
 typedef struct {
     lac_matrix *a;
-    lac_dense *b, *x;
+    lac_dense *b, *x, *near_null;
 } operands;
 
 static lac_status read_operands(cli_job *job, operands *in)
@@ -58,6 +66,9 @@ static lac_status read_operands(cli_job *job, operands *in)
         cli_note("no B given: solving for b = A·ones");
     if (x_path)
         CLI_TRY(cli_read_dense(job, x_path, &in->x));
+
+    if (cli_flag(job, "near-null"))
+        CLI_TRY(cli_read_dense(job, cli_text(job, "near-null", NULL), &in->near_null));
 
     lac_matrix_desc a = lac_matrix_describe(in->a);
     lac_dense_desc b = in->b ? lac_dense_describe(in->b) : (lac_dense_desc){a.rows, 1, .type = 0};
@@ -97,6 +108,8 @@ static lac_status place_operands(cli_job *job, operands *in)
         CLI_TRY(lac_spmv(LAC_PLAIN, lac_real(1), in->a, ones, lac_real(0), in->b));
         cli_release(job, ones);
     }
+    if (in->near_null)
+        CLI_TRY(cli_place_dense(job, &in->near_null));
     if (in->x)
         return cli_place_dense(job, &in->x);
     CLI_TRY(
@@ -143,6 +156,13 @@ static lac_status run(cli_job *job)
     CLI_TRY(place_operands(job, &in));
     seen.several = lac_dense_describe(in.b).cols > 1;
     seen.shown = cli_now();
+    options.near_null = in.near_null;
+    if (job->block_size && lac_matrix_describe(in.a).cols % job->block_size && job->format)
+        options.block_size = 0; /* a format may have ragged blocks, but a node may not */
+    if (cli_flag(job, "plot")) {
+        seen.curve = cli_alloc(1, sizeof *seen.curve);
+        cli_own(job, (void *)seen.curve);
+    }
 
     lac_solver *solver = NULL;
     lac_solve_report report;
@@ -152,6 +172,8 @@ static lac_status run(cli_job *job)
     cli_progress(NULL);
     if (!status || status == LAC_ERROR_NOT_CONVERGED)
         summarise(job, &report);
+    if (seen.curve && (!status || status == LAC_ERROR_NOT_CONVERGED))
+        CLI_TRY(cli_curve_write(job, seen.curve, report.tolerance, cli_text(job, "plot", NULL)));
     if (status)
         return cli_fail(status, "%s: %s", job->operands[0], lac_last_error());
     return cli_write_dense(job, in.x);
@@ -159,11 +181,18 @@ static lac_status run(cli_job *job)
 
 static const cli_option options[] = {
     {"solver", "NAME", "auto, cg, minres, bicgstab, gmres, fgmres, lsmr or direct"},
-    {"precond", "NAME", "auto, none or jacobi"},
+    {"precond", "NAME",
+     "auto, none, jacobi, block-jacobi, chebyshev, gauss-seidel, ilu0, ic0, ilu0-color, ic0-color "
+     "or ilut"},
     {"rtol", "NUMBER", "wanted |b - A x| / |b| (1e-8; 1e-5 in single precision)"},
     {"max-iter", "N", "most iterations for each right-hand side"},
     {"restart", "N", "length of a GMRES cycle (30)"},
     {"x0", "FILE", "first guess"},
+    {"drop-tolerance", "NUMBER", "ilut drops entries this far below their row's largest (1e-4)"},
+    {"fill", "N", "ilut's factors have up to N times A's entries (5)"},
+    {"near-null", "FILE", "vectors that A nearly annihilates, for amg"},
+    {"single-precond", NULL, "keep the preconditioner in single precision"},
+    {"plot", "FILE", "draw the convergence as a PNG"},
     {NULL, NULL, NULL},
 };
 

@@ -3,24 +3,26 @@
 #ifndef LAC_SOLVERS_DIRECT_H
 #define LAC_SOLVERS_DIRECT_H
 
-#include "solvers/direct/module.h"
-#include "solvers/system.h"
+#include "solvers/direct/host_copy.h"
 
 /* Zeros to begin with. Analyses are kept until they are dropped, and serve new values too. */
 typedef struct {
-    const lac_context *context;
-    lac_host_csr a; /* equilibrated for the latest factorisation */
-    void *snapshot; /* A's values as they were then */
-    double *scales; /* of the rows or the columns of `a` */
-    bool negated;
-    double *b, *x;
-    void *states[LAC_FACTORISATIONS];
-    lac_forecast forecasts[LAC_FACTORISATIONS];
+    lac_host_copy copy;
+    bool current; /* the copy has A's values; clear it when they change */
+    struct {
+        void *state;
+        lac_forecast forecast;
+        bool wide;
+    } analyses[LAC_FACTORISATIONS];
 } lac_direct;
 
 /* Such as "cholesky", and such as "cholmod". */
 const char *lac_factorisation_name(lac_factorisation kind);
 const char *lac_factorisation_library(lac_factorisation kind);
+
+/* See lac_host_copy_symmetry. A's sizes must fit 32 bits. */
+lac_status lac_direct_symmetry(lac_stream *stream, lac_direct *direct, const lac_system *a,
+                               double *symmetry);
 
 /* Orders A and predicts the cost, unless an analysis is at hand and this one is not thorough.
  * LAC_ERROR_UNAVAILABLE names a module that is missing. */
@@ -34,10 +36,6 @@ bool lac_direct_fits(const lac_forecast *forecast);
  * analysis. */
 lac_status lac_direct_factor(lac_stream *stream, lac_direct *direct, const lac_system *a,
                              lac_factorisation kind);
-
-/* Whether A's values differ from those of the latest factorisation. */
-lac_status lac_direct_outdated(lac_stream *stream, const lac_direct *direct, const lac_system *a,
-                               bool *outdated);
 
 /* b and x are on the device. */
 lac_status lac_direct_solve(lac_stream *stream, lac_direct *direct, const lac_system *a,

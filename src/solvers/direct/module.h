@@ -29,10 +29,11 @@ typedef enum {
 
 /* Canonical CSR. Complex values are pairs of doubles. */
 typedef struct {
-    int64_t rows, cols;
-    int64_t *offsets, *columns;
+    int64_t rows, cols, entries;
+    void *offsets, *columns;
     double *values;
     bool is_complex;
+    bool is_wide; /* indices of 64 bits, not 32: never for KLU, always for SPQR */
 } lac_host_csr;
 
 typedef struct {

@@ -1,5 +1,6 @@
 /* Variants: value. Devices: any. */
 #include "solvers/krylov/bicgstab_kernels.h"
+#include "solvers/entries.h"
 
 typedef struct {
     val_t rho; /* shadowᴴ r */
@@ -24,14 +25,6 @@ INLINE bool bicgstab_begin(bicgstab_args *a)
 #define bicgstab_half_begin bicgstab_begin
 #define bicgstab_omega_begin bicgstab_begin
 #define bicgstab_update_begin bicgstab_begin
-
-/* In [-0.5, 0.5), from a hash of i. */
-INLINE real_t noise(int64_t i)
-{
-    uint32_t bits = ((uint32_t)i + 1) * 0x9e3779b1U;
-    bits = (bits ^ bits >> 15) * 0x85ebca6bU;
-    return (real_t)(int32_t)(bits >> 8) / (1 << 24) - (real_t)0.5F;
-}
 
 INLINE sums_t bicgstab_start(const bicgstab_args *a, int64_t i)
 {

@@ -54,9 +54,22 @@ INLINE sums_t cg_rho(const cg_args *a, int64_t i)
 #define cg_rho_finish cg_start_finish
 REDUCE_KERNEL(cg_rho)
 
-/* x += α p; p = z + β p. Five passes. */
-INLINE void cg_direction(const cg_args *a, int64_t i)
+/* On a GPU every second kernel runs backwards, to start on what the last has left in the cache. */
+INLINE int64_t backwards(const cg_args *a, int64_t item)
 {
+#ifdef LAC_CPU_CODE
+    (void)a;
+    return item;
+#else
+    int64_t aligned = a->count & -GROUP_SIZE;
+    return item < aligned ? aligned - 1 - item : item;
+#endif
+}
+
+/* x += α p; p = z + β p. Five passes. */
+INLINE void cg_direction(const cg_args *a, int64_t item)
+{
+    int64_t i = backwards(a, item);
     val_t p = a->p[i];
     a->x[i] = val_add(a->x[i], val_scale(real_of(a->alpha), p));
     a->p[i] = val_add(a->z[i], val_scale(real_of(a->beta), p));
@@ -64,8 +77,9 @@ INLINE void cg_direction(const cg_args *a, int64_t i)
 VECTOR_KERNEL(cg_direction)
 
 /* Two passes. */
-INLINE sums_t cg_curvature(const cg_args *a, int64_t i)
+INLINE sums_t cg_curvature(const cg_args *a, int64_t item)
 {
+    int64_t i = backwards(a, item);
     return sums_of(val_zero(), val_re(val_dot(a->p[i], a->q[i])), 0);
 }
 

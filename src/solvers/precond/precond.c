@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-const lac_precond_kind *const lac_precond_kinds[] = {&lac_no_precond, &lac_jacobi, &lac_amg, NULL};
+const lac_precond_kind *const lac_precond_kinds[] = {
+    &lac_no_precond,   &lac_jacobi,       &lac_block_jacobi, &lac_chebyshev,
+    &lac_gauss_seidel, &lac_ilu0_precond, &lac_ic0_precond,  &lac_ilu0_by_color,
+    &lac_ic0_by_color, &lac_ilut,         &lac_amg,          NULL};
 
 const char *lac_precond_name(int index)
 {
@@ -12,6 +15,11 @@ const char *lac_precond_name(int index)
 
 lac_status lac_precond_build(lac_stream *stream, lac_precond *m)
 {
+    if (m->options->single_precision_precond && lac_real_type(m->a->type) == LAC_F64 &&
+        m->kind->apply && !m->kind->matrix_free) {
+        m->rounded = m->kind;
+        m->kind = &lac_single_precond;
+    }
     m->memory.stream = stream;
     m->state = lac_host_alloc(m->a->context, 1, m->kind->state_size);
     if (m->state)

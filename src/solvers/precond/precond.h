@@ -37,15 +37,18 @@ struct lac_precond {
         LAC_FOR_INDEFINITE,    /* M must be positive definite although A is not */
         LAC_FOR_LEAST_SQUARES, /* M scales the columns of A, which need not be square */
     } purpose;
-    void *state;      /* the kind's, on the host */
-    lac_arena memory; /* the kind's, on the device */
+    const lac_precond_kind *rounded; /* the kind that lac_single_precond stands for */
+    void *state;                     /* the kind's, on the host */
+    lac_arena memory;                /* the kind's, on the device */
 
     /* Krylov methods fuse a diagonal M⁻¹ into their vector steps, and never call `apply`. */
     bool diagonal;
     void *inverse_diagonal; /* NULL for the identity */
 };
 
-extern const lac_precond_kind lac_no_precond, lac_jacobi, lac_amg, lac_own_precond;
+extern const lac_precond_kind lac_no_precond, lac_jacobi, lac_block_jacobi, lac_chebyshev,
+    lac_gauss_seidel, lac_ilu0_precond, lac_ic0_precond, lac_ilu0_by_color, lac_ic0_by_color,
+    lac_ilut, lac_amg, lac_own_precond, lac_single_precond;
 
 /* The kinds that have a name in the options, NULL-terminated. */
 extern const lac_precond_kind *const lac_precond_kinds[];

@@ -20,13 +20,13 @@ static lac_factor_status analyse(void *state, const lac_host_csr *a, bool thorou
 {
     cholesky *c = state;
     cholmod_sparse triangle = triangle_of(a);
-    start_common(&c->common);
+    start_common(a, &c->common);
     c->common.final_ll = true; /* L D Lᴴ would go on through an indefinite A, without pivoting */
     c->common.quick_return_if_not_posdef = true;
     c->common.nmethods = thorough ? 2 : 1;
     c->common.method[0].ordering = CHOLMOD_AMD;
     c->common.method[1].ordering = CHOLMOD_METIS;
-    c->factor = cholmod_l_analyze(&triangle, &c->common);
+    c->factor = CHOLMOD_FOR(&c->common, analyze)(&triangle, &c->common);
     forecast->flops = real_flops(a, c->common.fl);
     forecast->entries = c->common.lnz;
     forecast->bytes = (c->common.lnz + (double)triangle.nzmax) * (value_bytes(a) + 8);
@@ -40,7 +40,7 @@ static lac_factor_status factor(void *state, const lac_host_csr *a)
     /* CHOLMOD starts four threads for each small copy, whatever the number of cores. */
     int levels = omp_get_max_active_levels();
     omp_set_max_active_levels(0);
-    cholmod_l_factorize(&triangle, c->factor, &c->common);
+    CHOLMOD_FOR(&c->common, factorize)(&triangle, c->factor, &c->common);
     omp_set_max_active_levels(levels);
     return status_of_common(&c->common);
 }
@@ -50,8 +50,8 @@ static lac_factor_status solve(void *state, const lac_host_csr *a, double *b, do
     cholesky *c = state;
     cholmod_dense rhs = vector_of(a, b, a->rows);
     conjugate(a, b, a->rows);
-    lac_factor_status status =
-        take_result(a, cholmod_l_solve(CHOLMOD_A, c->factor, &rhs, &c->common), x, &c->common);
+    lac_factor_status status = take_result(
+        a, CHOLMOD_FOR(&c->common, solve)(CHOLMOD_A, c->factor, &rhs, &c->common), x, &c->common);
     conjugate(a, x, a->cols);
     return status;
 }
@@ -59,8 +59,8 @@ static lac_factor_status solve(void *state, const lac_host_csr *a, double *b, do
 static void destroy(void *state)
 {
     cholesky *c = state;
-    cholmod_l_free_factor(&c->factor, &c->common);
-    cholmod_l_finish(&c->common);
+    CHOLMOD_FOR(&c->common, free_factor)(&c->factor, &c->common);
+    CHOLMOD_FOR(&c->common, finish)(&c->common);
 }
 
 const lac_factoriser lac_cholmod = {sizeof(cholesky), analyse, factor, solve, destroy};

@@ -5,9 +5,9 @@
 #include <string.h>
 
 typedef struct {
-    klu_l_common common;
-    klu_l_symbolic *symbolic;
-    klu_l_numeric *numeric;
+    klu_common common;
+    klu_symbolic *symbolic;
+    klu_numeric *numeric;
 } sparse_lu;
 
 static lac_factor_status status_of(const sparse_lu *lu)
@@ -24,8 +24,8 @@ static lac_factor_status analyse(void *state, const lac_host_csr *a, bool thorou
 {
     sparse_lu *lu = state;
     (void)thorough;
-    klu_l_defaults(&lu->common);
-    lu->symbolic = klu_l_analyze(a->rows, a->offsets, a->columns, &lu->common);
+    klu_defaults(&lu->common);
+    lu->symbolic = klu_analyze((int)a->rows, a->offsets, a->columns, &lu->common);
     if (!lu->symbolic)
         return status_of(lu);
     forecast->flops = real_flops(a, lu->symbolic->est_flops);
@@ -40,9 +40,9 @@ static lac_factor_status factor(void *state, const lac_host_csr *a)
     sparse_lu *lu = state;
     if (lu->symbolic->structural_rank < a->rows)
         return LAC_FACTOR_SINGULAR;
-    klu_l_free_numeric(&lu->numeric, &lu->common);
-    lu->numeric = (a->is_complex ? klu_zl_factor : klu_l_factor)(a->offsets, a->columns, a->values,
-                                                                 lu->symbolic, &lu->common);
+    klu_free_numeric(&lu->numeric, &lu->common);
+    lu->numeric = (a->is_complex ? klu_z_factor : klu_factor)(a->offsets, a->columns, a->values,
+                                                              lu->symbolic, &lu->common);
     return status_of(lu);
 }
 
@@ -51,9 +51,9 @@ static lac_factor_status solve(void *state, const lac_host_csr *a, double *b, do
     sparse_lu *lu = state;
     memcpy(x, b, (size_t)a->rows * (size_t)value_bytes(a));
     if (a->is_complex)
-        klu_zl_tsolve(lu->symbolic, lu->numeric, a->rows, 1, x, false, &lu->common);
+        klu_z_tsolve(lu->symbolic, lu->numeric, (int)a->rows, 1, x, false, &lu->common);
     else
-        klu_l_tsolve(lu->symbolic, lu->numeric, a->rows, 1, x, &lu->common);
+        klu_tsolve(lu->symbolic, lu->numeric, (int)a->rows, 1, x, &lu->common);
     return status_of(lu);
 }
 
@@ -61,8 +61,8 @@ static lac_factor_status solve(void *state, const lac_host_csr *a, double *b, do
 static void destroy(void *state)
 {
     sparse_lu *lu = state;
-    klu_l_free_numeric(&lu->numeric, &lu->common);
-    klu_l_free_symbolic(&lu->symbolic, &lu->common);
+    klu_free_numeric(&lu->numeric, &lu->common);
+    klu_free_symbolic(&lu->symbolic, &lu->common);
 }
 
 const lac_factoriser lac_klu = {sizeof(sparse_lu), analyse, factor, solve, destroy};

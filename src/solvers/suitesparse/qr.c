@@ -6,7 +6,7 @@
 typedef struct {
     cholmod_common common;
     SuiteSparseQR_C_factorization *factors;
-    int ordering;
+
     bool wide;
 } qr;
 
@@ -22,7 +22,7 @@ static lac_factor_status analyse_or_factor(void *state, const lac_host_csr *a)
     if (matrix && f->factors)
         SuiteSparseQR_C_numeric(SPQR_DEFAULT_TOL, matrix, f->factors, &f->common);
     else if (matrix)
-        f->factors = SuiteSparseQR_C_symbolic(f->ordering, true, matrix, &f->common);
+        f->factors = SuiteSparseQR_C_symbolic(SPQR_ORDERING_COLAMD, true, matrix, &f->common);
     lac_factor_status status = status_of_common(&f->common);
     cholmod_l_free_sparse(&copy, &f->common);
     return status;
@@ -32,12 +32,12 @@ static lac_factor_status analyse_tall(void *state, const lac_host_csr *a, bool t
                                       lac_forecast *forecast)
 {
     qr *f = state;
-    start_common(&f->common);
-    f->ordering = thorough ? SPQR_ORDERING_BEST : SPQR_ORDERING_COLAMD;
+    start_common(a, &f->common);
+    (void)thorough; /* the other orderings form AᴴA, which one full row makes full */
     lac_factor_status status = analyse_or_factor(f, a);
     forecast->flops = real_flops(a, f->common.SPQR_flopcount_bound);
     forecast->entries = (double)(f->common.SPQR_istat[R_BOUND] + f->common.SPQR_istat[H_BOUND]);
-    forecast->bytes = 2 * (forecast->entries + (double)a->offsets[a->rows]) * value_bytes(a);
+    forecast->bytes = 2 * (forecast->entries + (double)a->entries) * value_bytes(a);
     return status;
 }
 

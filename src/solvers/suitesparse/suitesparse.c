@@ -10,9 +10,9 @@ __attribute__((visibility("default"))) const lac_direct_table LAC_DIRECT_TABLE =
     [LAC_LQ] = &lac_spqr_wide,
 }};
 
-void start_common(cholmod_common *common)
+void start_common(const lac_host_csr *a, cholmod_common *common)
 {
-    cholmod_l_start(common);
+    (a->is_wide ? cholmod_l_start : cholmod_start)(common);
     common->print = 0;
 }
 
@@ -30,11 +30,11 @@ cholmod_sparse transpose_of(const lac_host_csr *a)
     return (cholmod_sparse){
         .nrow = (size_t)a->cols,
         .ncol = (size_t)a->rows,
-        .nzmax = (size_t)a->offsets[a->rows],
+        .nzmax = (size_t)a->entries,
         .p = a->offsets,
         .i = a->columns,
         .x = a->values,
-        .itype = CHOLMOD_LONG,
+        .itype = a->is_wide ? CHOLMOD_LONG : CHOLMOD_INT,
         .xtype = a->is_complex ? CHOLMOD_COMPLEX : CHOLMOD_REAL,
         .dtype = CHOLMOD_DOUBLE,
         .sorted = true,
@@ -67,6 +67,6 @@ lac_factor_status take_result(const lac_host_csr *a, cholmod_dense *result, doub
     if (!result)
         return common->status == CHOLMOD_OUT_OF_MEMORY ? LAC_FACTOR_MEMORY : LAC_FACTOR_FAILED;
     memcpy(x, result->x, (size_t)a->cols * (size_t)value_bytes(a));
-    cholmod_l_free_dense(&result, common);
+    CHOLMOD_FOR(common, free_dense)(&result, common);
     return LAC_FACTOR_OK;
 }

@@ -19,8 +19,12 @@ static inline double real_flops(const lac_host_csr *a, double flops)
     return a->is_complex ? 4 * flops : flops;
 }
 
-/* Starts a CHOLMOD workspace that prints nothing. */
-void start_common(cholmod_common *common);
+/* The form of a CHOLMOD function for the workspace's indices. */
+#define CHOLMOD_FOR(common, name) \
+    ((common)->itype == CHOLMOD_LONG ? cholmod_l_##name : cholmod_##name)
+
+/* Starts a CHOLMOD workspace for A's indices that prints nothing. */
+void start_common(const lac_host_csr *a, cholmod_common *common);
 lac_factor_status status_of_common(const cholmod_common *common);
 
 /* Headers for Aᵀ and for a vector of A's type, which borrow the arrays. */

@@ -7,8 +7,13 @@
 typedef struct {
     double control[UMFPACK_CONTROL];
     void *symbolic, *numeric;
-    bool is_complex;
+    bool is_complex, is_wide;
 } frontal_lu;
+
+/* Calls the form of a function for real (d) or complex (z) values and the analysis's indices. */
+#define UMFPACK_FOR(lu, field, name, ...)                   \
+    ((lu)->is_wide ? umfpack_##field##l_##name(__VA_ARGS__) \
+                   : umfpack_##field##i_##name(__VA_ARGS__))
 
 static lac_factor_status status_of(int64_t status)
 {
@@ -28,7 +33,7 @@ static void predict(const lac_host_csr *a, const double *info, lac_forecast *for
     forecast->flops = info[symmetric ? UMFPACK_SYMMETRIC_FLOPS : UMFPACK_FLOPS_ESTIMATE];
     forecast->entries = symmetric ? info[UMFPACK_SYMMETRIC_LUNZ]
                                   : info[UMFPACK_LNZ_ESTIMATE] + info[UMFPACK_UNZ_ESTIMATE];
-    double entries = forecast->entries + (double)a->offsets[a->rows];
+    double entries = forecast->entries + (double)a->entries;
     forecast->bytes = fmin(bound, 3 * entries * value_bytes(a));
 }
 
@@ -38,49 +43,66 @@ static lac_factor_status analyse(void *state, const lac_host_csr *a, bool thorou
     frontal_lu *lu = state;
     double info[UMFPACK_INFO];
     lu->is_complex = a->is_complex;
+    lu->is_wide = a->is_wide;
     umfpack_dl_defaults(lu->control);
     lu->control[UMFPACK_IRSTEP] = 0; /* the library refines */
     lu->control[UMFPACK_ORDERING] = thorough ? UMFPACK_ORDERING_CHOLMOD : UMFPACK_ORDERING_AMD;
-    int64_t status = a->is_complex
-                         ? umfpack_zl_symbolic(a->rows, a->cols, a->offsets, a->columns, a->values,
-                                               NULL, &lu->symbolic, lu->control, info)
-                         : umfpack_dl_symbolic(a->rows, a->cols, a->offsets, a->columns, a->values,
-                                               &lu->symbolic, lu->control, info);
+    const void *offsets = a->offsets, *columns = a->columns;
+    int64_t n = a->rows, status = 0;
+    if (a->is_wide && a->is_complex)
+        status = umfpack_zl_symbolic(n, n, offsets, columns, a->values, NULL, &lu->symbolic,
+                                     lu->control, info);
+    else if (a->is_wide)
+        status = umfpack_dl_symbolic(n, n, offsets, columns, a->values, &lu->symbolic, lu->control,
+                                     info);
+    else if (a->is_complex)
+        status = umfpack_zi_symbolic((int)n, (int)n, offsets, columns, a->values, NULL,
+                                     &lu->symbolic, lu->control, info);
+    else
+        status = umfpack_di_symbolic((int)n, (int)n, offsets, columns, a->values, &lu->symbolic,
+                                     lu->control, info);
     predict(a, info, forecast);
     return status_of(status);
 }
 
 static void free_numeric(frontal_lu *lu)
 {
-    (lu->is_complex ? umfpack_zl_free_numeric : umfpack_dl_free_numeric)(&lu->numeric);
+    if (lu->is_complex)
+        UMFPACK_FOR(lu, z, free_numeric, &lu->numeric);
+    else
+        UMFPACK_FOR(lu, d, free_numeric, &lu->numeric);
 }
 
 static lac_factor_status factor(void *state, const lac_host_csr *a)
 {
     frontal_lu *lu = state;
     free_numeric(lu);
-    return status_of(a->is_complex
-                         ? umfpack_zl_numeric(a->offsets, a->columns, a->values, NULL, lu->symbolic,
-                                              &lu->numeric, lu->control, NULL)
-                         : umfpack_dl_numeric(a->offsets, a->columns, a->values, lu->symbolic,
-                                              &lu->numeric, lu->control, NULL));
+    if (lu->is_complex)
+        return status_of(UMFPACK_FOR(lu, z, numeric, a->offsets, a->columns, a->values, NULL,
+                                     lu->symbolic, &lu->numeric, lu->control, NULL));
+    return status_of(UMFPACK_FOR(lu, d, numeric, a->offsets, a->columns, a->values, lu->symbolic,
+                                 &lu->numeric, lu->control, NULL));
 }
 
+/* Without refinement, UMFPACK does not read A again. */
 static lac_factor_status solve(void *state, const lac_host_csr *a, double *b, double *x)
 {
     frontal_lu *lu = state;
-    return status_of(a->is_complex
-                         ? umfpack_zl_solve(UMFPACK_Aat, a->offsets, a->columns, a->values, NULL, x,
-                                            NULL, b, NULL, lu->numeric, lu->control, NULL)
-                         : umfpack_dl_solve(UMFPACK_Aat, a->offsets, a->columns, a->values, x, b,
-                                            lu->numeric, lu->control, NULL));
+    if (a->is_complex)
+        return status_of(UMFPACK_FOR(lu, z, solve, UMFPACK_Aat, NULL, NULL, NULL, NULL, x, NULL, b,
+                                     NULL, lu->numeric, lu->control, NULL));
+    return status_of(UMFPACK_FOR(lu, d, solve, UMFPACK_Aat, NULL, NULL, NULL, x, b, lu->numeric,
+                                 lu->control, NULL));
 }
 
 static void destroy(void *state)
 {
     frontal_lu *lu = state;
     free_numeric(lu);
-    (lu->is_complex ? umfpack_zl_free_symbolic : umfpack_dl_free_symbolic)(&lu->symbolic);
+    if (lu->is_complex)
+        UMFPACK_FOR(lu, z, free_symbolic, &lu->symbolic);
+    else
+        UMFPACK_FOR(lu, d, free_symbolic, &lu->symbolic);
 }
 
 const lac_factoriser lac_umfpack = {sizeof(frontal_lu), analyse, factor, solve, destroy};
