@@ -203,9 +203,7 @@ INLINE void sort_mirror(const sort_args *a, int64_t item)
     idx_t first = a->offsets[column], last = a->offsets[column + 1], row = row_of(a, k);
     idx_t twin = last - 1 - (k - a->offsets[row]);
     bool counted = a->arrivals && a->facts[SORT_LONG_SEARCHES] > SORT_SAMPLES / 2;
-    bool searched = counted || twin < first;
-    val_t value = a->values[searched ? k : twin]; /* on its way while the guess is checked */
-    searched |= a->rows[searched ? k : twin] != row;
+    bool searched = counted || twin < first || a->rows[twin] != row;
     if (counted) {
         twin = idx_atomic_add(a->arrivals + column, 1);
         twin = twin < last - first ? search_near(a->rows, first, last, first + twin, row) : last;
@@ -219,6 +217,6 @@ INLINE void sort_mirror(const sort_args *a, int64_t item)
         return;
     }
     a->to_columns[k] = column;
-    a->to_values[k] = searched ? a->values[twin] : value;
+    a->to_values[k] = a->values[twin];
 }
 MAP_KERNEL(sort_mirror)
