@@ -1,4 +1,5 @@
 /* SpMV on the diagonal layout. Variants: both. Devices: any. */
+#define GROUPS_PER_UNIT (LAC_VARIANT < 6 ? 4 : 2)
 #include "gpu/kernels/spmv_diagonal_kernels.h"
 
 /* A diagonal's operands in the rows first, first + GROUP_SIZE, ... */

@@ -8,10 +8,10 @@ typedef struct {
     lac_binned_spmv long_rows;
 } sliced_state;
 
-/* With a thread to a row, few rows leave the card idle while each goes through its entries. */
-static bool fills_the_card(int64_t rows, int64_t entries)
+/* With a thread to a row, a small product waits on each thread's walk through its entries. */
+static bool worth_a_look(int64_t rows, int64_t entries)
 {
-    return entries <= 8 * rows || rows >= 50000;
+    return entries <= 8 * rows || (entries >= LAC_LARGE_SPMV && rows >= 50000);
 }
 
 static bool suits(const lac_csr *csr, const lac_slices *slices)
@@ -28,7 +28,7 @@ static lac_status analyse(lac_stream *stream, lac_plan *plan)
 {
     const lac_matrix_desc *desc = &plan->problem.matrices[0]->desc;
     int64_t rows = plan->problem.ops[0] == LAC_PLAIN ? desc->rows : desc->cols;
-    if (plan->automatic && !fills_the_card(rows, desc->entries))
+    if (plan->automatic && !worth_a_look(rows, desc->entries))
         return lac_decline("too few rows for a thread each");
     sliced_state *state = plan->state;
     LAC_TRY(lac_slices_build(stream, plan, suits, &state->slices));
