@@ -60,17 +60,29 @@ INLINE val_t advance(heads_t *heads, csr_arrays b, bool values)
     return heads->few ? sum : advance_half(heads, MERGE_HEADS / 2, b, column, values, sum);
 }
 
-INLINE void tiny_lengths(const tiny_lengths_args *args, int64_t row)
+INLINE idx_t tiny_length(const tiny_lengths_args *args, int64_t row)
 {
     heads_t heads;
     idx_t length = 0;
     if (!open_heads(&heads, args->m, row, false))
-        args->others[idx_atomic_add(args->listed, 1)] = (idx_t)row;
+        args->others[idx_atomic_add(&args->tallies[NOT_TINY], 1)] = (idx_t)row;
     for (; heads.lowest != IDX_MAX; length++)
         advance(&heads, args->m.b, false);
-    args->offsets[row] = length;
+    return args->offsets[row] = length;
 }
-MAP_KERNEL(tiny_lengths)
+
+INLINE void tiny_lengths(const tiny_lengths_args *args, LOCAL int32_t *entries)
+{
+    int64_t row = group_id() * GROUP_SIZE + thread_id();
+    if (thread_id() == 0)
+        *entries = 0;
+    group_barrier();
+    local_atomic_add(entries, row < args->rows ? (int32_t)tiny_length(args, row) : 0);
+    group_barrier();
+    if (thread_id() == 0)
+        idx_atomic_add(&args->tallies[TINY_ENTRIES], *entries);
+}
+GROUP_KERNEL(tiny_lengths, GROUP_SIZE, int32_t)
 
 /* A group's output goes through shared memory as far as it fits, so that neighbouring threads store
  * neighbouring entries. */

@@ -53,22 +53,44 @@ INLINE bool insert(hash_table table, idx_t word, uint32_t mask, int *found)
     return place < WORDS_PER_LANE * table.lanes;
 }
 
-/* A row with too many words, or too much work for a team, ends with a count over the limit. */
+enum { LOADS = 4 }; /* words that a thread has in flight */
+
+/* Inserts every row_lanes-th word of the `words` from place q of B on. */
+INLINE bool insert_words(const hash_rows_args *args, hash_table table, idx_t q, int words,
+                         int *found)
+{
+    bool fits = true;
+    for (int j = table.lane & (args->row_lanes - 1); fits && j < words;
+         j += LOADS * args->row_lanes) {
+        idx_t own[LOADS];
+        uint32_t masks[LOADS];
+        UNROLL
+        for (int i = 0; i < LOADS; i++) {
+            masks[i] = 0;
+            own[i] = j + i * args->row_lanes < words
+                         ? word_at(args, q + j + i * args->row_lanes, &masks[i])
+                         : 0;
+        }
+        UNROLL
+        for (int i = 0; i < LOADS; i++)
+            if (masks[i] && fits)
+                fits = insert(table, own[i], masks[i], found);
+    }
+    return fits;
+}
+
+/* A row with too many words, or too many steps for some lane, ends with a count over the limit. */
 INLINE void insert_row(const hash_rows_args *args, hash_table table, int64_t row)
 {
     csr_pattern a = args->m.a;
     int limit = WORDS_PER_LANE * table.lanes, shift = exponent_of(args->row_lanes), found = 0;
     int stride = table.lanes >> shift;
-    idx_t first = a.offsets[row], length = a.offsets[row + 1] - first;
-    bool fits = length <= 64 * stride;
+    idx_t first = a.offsets[row], length = a.offsets[row + 1] - first, steps = args->most_steps;
+    bool fits = length <= steps / LOADS * stride;
     for (int i = table.lane >> shift; fits && i < length; i += stride) {
         idx_t k = a.columns[first + i], q = args->m.b.offsets[k], words = end_of_row(args, k) - q;
-        fits = words <= 2 * limit;
-        for (int j = table.lane & (args->row_lanes - 1); fits && j < words; j += args->row_lanes) {
-            uint32_t mask = 0;
-            idx_t word = word_at(args, q + j, &mask);
-            fits = insert(table, word, mask, &found);
-        }
+        steps -= LOADS + (words >> shift);
+        fits = steps >= 0 && insert_words(args, table, q, (int)words, &found);
     }
     if (!fits)
         local_atomic_add(table.word_count, limit + 1);
@@ -199,8 +221,6 @@ INLINE int owner_of(LOCAL const bitmap_window *window, int item, int threads)
     return owner;
 }
 
-enum { MARK_STEPS = 4 }; /* words that a thread has in flight */
-
 /* Marks the words from `base` on of the rows of B that entries [first, last) of A select, at most
  * one entry for each thread. All threads share the words evenly. */
 INLINE void mark_rows(const bitmap_rows_args *args, LOCAL bitmap_window *window, int64_t first,
@@ -221,21 +241,23 @@ INLINE void mark_rows(const bitmap_rows_args *args, LOCAL bitmap_window *window,
     window->starts[thread] = start;
     window->origins[thread] = from - start;
     group_barrier();
-    for (int x = thread; x < (int)total; x += MARK_STEPS * GROUP_SIZE) {
-        int words[MARK_STEPS];
-        uint32_t masks[MARK_STEPS];
+    for (int x = (thread & -WARP) * LOADS + (thread & (WARP - 1)); x < (int)total;
+         x += LOADS * GROUP_SIZE) {
+        int words[LOADS], owner = owner_of(window, x, sources);
+        uint32_t masks[LOADS];
         UNROLL
-        for (int i = 0; i < MARK_STEPS; i++) {
-            int item = x + i * GROUP_SIZE;
+        for (int i = 0; i < LOADS; i++) {
+            int item = x + i * WARP;
             masks[i] = 0;
             words[i] = 0;
             if (item < (int)total) {
-                idx_t q = window->origins[owner_of(window, item, sources)] + item;
-                words[i] = (int)(word_at(args, q, &masks[i]) - base);
+                while (owner + 1 < sources && window->starts[owner + 1] <= item)
+                    owner++;
+                words[i] = (int)(word_at(args, window->origins[owner] + item, &masks[i]) - base);
             }
         }
         UNROLL
-        for (int i = 0; i < MARK_STEPS; i++)
+        for (int i = 0; i < LOADS; i++)
             if (masks[i] && !local_atomic_or(&window->bits[words[i]], masks[i]))
                 local_atomic_or(&window->used[words[i] >> exponent_of(run)],
                                 1U << (words[i] & (run - 1)));

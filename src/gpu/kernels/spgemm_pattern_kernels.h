@@ -17,7 +17,7 @@ enum { LISTED, COUNTED, FILLED, ROW_COUNTERS };
 /* Both kernels count `rows`, or fill them once there are columns to fill.
  *
  * In hash_rows a team of `lanes` threads has a row, and `row_lanes` of them share a row of B. While
- * counting, it lists the rows that its table cannot take in `long_rows`.
+ * counting, it lists the rows that exceed its table or `most_steps` in `long_rows`.
  * In bitmap_rows a group has one of those at a time, and each thread `run` words of its bitmap. */
 typedef struct {
     product_patterns m;
@@ -27,7 +27,7 @@ typedef struct {
     int64_t count;
     int64_t row_count;
     int64_t words; /* that a row of B can span */
-    int32_t lanes, row_lanes, run;
+    int32_t lanes, row_lanes, most_steps, run;
 } row_union_args, hash_rows_args, bitmap_rows_args;
 KERNEL_BY_INDEX(hash_rows);
 KERNEL_BY_INDEX(bitmap_rows);

@@ -20,7 +20,7 @@ typedef struct {
     val_t sums[TILE_CAPACITY];
     tile_source sources[WARP];
     idx_t columns[TILE_CAPACITY];
-    uint32_t heads[TILE_CAPACITY + 2]; /* a bit for each product that is its source's first */
+    uint32_t heads[TILE_CAPACITY + 4]; /* a bit for each product that is its source's first */
     uint32_t scratch[WARP];
 } tile_memory;
 
@@ -47,7 +47,22 @@ INLINE int find_source(stage_arrays m, value_tile tile, idx_t low, idx_t high, i
     return (int)(end - q);
 }
 
-enum { TILE_STEPS = 2 }; /* products that a thread has in flight */
+enum { TILE_STEPS = 3, PIECE_STEPS = 4 }; /* products that a thread has in flight */
+
+/* Adds those of a thread's terms that come from `source`. Their places differ, so all sums are
+ * loaded before any is stored. */
+INLINE void add_terms(LOCAL val_t *sums, int steps, const int *sources, const int *places,
+                      const val_t *terms, int source)
+{
+    val_t before[PIECE_STEPS];
+    UNROLL
+    for (int i = 0; i < steps; i++)
+        before[i] = sources[i] == source ? sums[places[i]] : terms[i];
+    UNROLL
+    for (int i = 0; i < steps; i++)
+        if (sources[i] == source)
+            sums[places[i]] = val_add(before[i], terms[i]);
+}
 
 /* Adds products [x, x + WARP TILE_STEPS) of a batch, before which `begun` sources have begun.
  * Returns that number after them. Places are found by binary search, in strides from `reach` down.
@@ -58,7 +73,7 @@ INLINE int add_products(csr_arrays b, LOCAL tile_memory *tile, int x, int total,
     int lane = thread_id(), sources[TILE_STEPS], places[TILE_STEPS], ends[TILE_STEPS];
     int first_source = begun - !(tile->heads[x / WARP] & 1);
     idx_t columns[TILE_STEPS];
-    val_t factors[TILE_STEPS], values[TILE_STEPS];
+    val_t terms[TILE_STEPS];
     UNROLL
     for (int i = 0; i < TILE_STEPS; i++) {
         uint32_t heads = tile->heads[x / WARP + i];
@@ -67,8 +82,7 @@ INLINE int add_products(csr_arrays b, LOCAL tile_memory *tile, int x, int total,
         bool real = product < total;
         sources[i] = real ? source : -1;
         columns[i] = real ? b.columns[own.origin + product] : 0;
-        values[i] = real ? b.values[own.origin + product] : val_zero();
-        factors[i] = own.factor;
+        terms[i] = val_mul(own.factor, real ? b.values[own.origin + product] : val_zero());
         places[i] = own.first;
         ends[i] = own.last - 1;
         begun += count_bits(heads);
@@ -82,10 +96,7 @@ INLINE int add_products(csr_arrays b, LOCAL tile_memory *tile, int x, int total,
     }
     int source = first_source;
     do {
-        UNROLL
-        for (int i = 0; i < TILE_STEPS; i++)
-            if (sources[i] == source)
-                tile->sums[places[i]] = val_fma(factors[i], values[i], tile->sums[places[i]]);
+        add_terms(tile->sums, TILE_STEPS, sources, places, terms, source);
         warp_barrier();
     } while (++source < begun);
     return begun;
@@ -134,7 +145,7 @@ INLINE void search_tile(const search_tile_args *args, LOCAL tile_memory *memory)
 GROUP_KERNEL(search_tile, WARP, tile_memory)
 
 /* A piece whose columns span few enough words finds places by counting bits; any other searches. */
-enum { PIECE_WORDS = 2048, PIECE_CAPACITY = PIECE_LENGTH(sizeof(val_t)), PIECE_STEPS = 4 };
+enum { PIECE_WORDS = 2048, PIECE_CAPACITY = PIECE_LENGTH(sizeof(val_t)) };
 
 typedef struct {
     val_t sums[PIECE_CAPACITY];
@@ -189,48 +200,55 @@ INLINE int place_in_piece(LOCAL const piece_memory *memory, piece_shape piece, i
     return place;
 }
 
-/* Adds products [x, x + GROUP_SIZE PIECE_STEPS) of a batch. The first belongs to `source` or the
- * one after. Returns the source of the last. A warp's products follow each other, so it sits out
- * most sources' turns. */
-INLINE int add_to_piece(csr_arrays b, LOCAL piece_memory *memory, piece_shape piece, int x,
-                        int total, int source)
+/* The source of a product, or the last source if there is no such product. */
+INLINE int source_of(LOCAL const piece_memory *memory, int product)
 {
-    int first = x + (thread_id() & -WARP) * PIECE_STEPS + (thread_id() & (WARP - 1));
-    int sources[PIECE_STEPS], places[PIECE_STEPS], own = 0;
-    idx_t columns[PIECE_STEPS];
-    val_t terms[PIECE_STEPS];
+    int source = 0;
     UNROLL
     for (int stride = GROUP_SIZE / 2; stride; stride /= 2)
-        own += memory->starts[own + stride] <= first ? stride : 0;
+        source += memory->starts[source + stride] <= product ? stride : 0;
+    return source;
+}
+
+/* Adds products [x, x + GROUP_SIZE PIECE_STEPS) of a batch. A warp's products follow each other, so
+ * under CUDA the warps take turns, and each goes through its own sources while the others sleep. */
+INLINE void add_to_piece(csr_arrays b, LOCAL piece_memory *memory, piece_shape piece, int x,
+                         int total)
+{
+    int first = x + (thread_id() & -WARP) * PIECE_STEPS + (thread_id() & (WARP - 1));
+    int sources[PIECE_STEPS], places[PIECE_STEPS], own = source_of(memory, first);
+    idx_t columns[PIECE_STEPS];
+    val_t terms[PIECE_STEPS];
     UNROLL
     for (int i = 0; i < PIECE_STEPS; i++) {
         int product = first + i * WARP;
         while (memory->starts[own + 1] <= product)
             own++;
-        sources[i] = product < total ? own : GROUP_SIZE;
-        columns[i] = product < total ? b.columns[memory->origins[own] + product] : piece.low;
-        terms[i] = product < total ? b.values[memory->origins[own] + product] : val_zero();
+        bool real = product < total;
+        sources[i] = real ? own : GROUP_SIZE;
+        columns[i] = real ? b.columns[memory->origins[own] + product] : piece.low;
+        terms[i] = val_mul(memory->factors[own],
+                           real ? b.values[memory->origins[own] + product] : val_zero());
     }
     UNROLL
     for (int i = 0; i < PIECE_STEPS; i++)
         places[i] = place_in_piece(memory, piece, columns[i]);
-    int last = source;
-    UNROLL
-    for (int stride = GROUP_SIZE / 2; stride; stride /= 2)
-        if (last + stride < GROUP_SIZE &&
-            memory->starts[last + stride] < x + GROUP_SIZE * PIECE_STEPS)
-            last += stride;
-    do {
-        if (source >= sources[0] && source <= sources[PIECE_STEPS - 1]) {
-            val_t factor = memory->factors[source];
-            UNROLL
-            for (int i = 0; i < PIECE_STEPS; i++)
-                if (sources[i] == source)
-                    memory->sums[places[i]] = val_fma(factor, terms[i], memory->sums[places[i]]);
+#ifdef __CUDACC__
+    int lowest = __shfl_sync(~0U, sources[0], 0), highest = __shfl_sync(~0U, own, WARP - 1);
+    for (int warp = 0; warp < GROUP_SIZE / WARP && x + warp * WARP * PIECE_STEPS < total; warp++) {
+        for (int source = lowest; warp == thread_id() / WARP && source <= highest; source++) {
+            add_terms(memory->sums, PIECE_STEPS, sources, places, terms, source);
+            __syncwarp();
         }
         group_barrier();
+    }
+#else
+    int source = source_of(memory, x), last = source_of(memory, x + GROUP_SIZE * PIECE_STEPS - 1);
+    do {
+        add_terms(memory->sums, PIECE_STEPS, sources, places, terms, source);
+        group_barrier();
     } while (++source <= last);
-    return last;
+#endif
 }
 
 /* A group has a piece of a long row. Each piece must cut every row of B to its columns, so pieces
@@ -262,8 +280,8 @@ INLINE void search_piece(const search_piece_args *args, LOCAL piece_memory *memo
         if (thread + 1 >= sums >> 32 && total > 0)
             memory->starts[thread + 1] = INT32_MAX;
         group_barrier();
-        for (int x = 0, turn = 0; x < total; x += GROUP_SIZE * PIECE_STEPS)
-            turn = add_to_piece(m.b, memory, piece, x, total, turn);
+        for (int x = 0; x < total; x += GROUP_SIZE * PIECE_STEPS)
+            add_to_piece(m.b, memory, piece, x, total);
     }
     val_t alpha = val_of_scalar(m.alpha_at, args->alpha);
     for (int i = thread; i < piece.length; i += GROUP_SIZE)

@@ -119,15 +119,8 @@ static lac_status cut(lac_arena *memory, lac_arena *scratch, const lac_stage *st
     pieces.tiles = lac_element(tiles.tiles, tiles.count, TILE_INDICES * size);
     pieces.kept = lac_element(tiles.kept, 1, size);
     LAC_TRY(LAC_LAUNCH_WITH(stream, cut_row, CSR_VARIANT(c), &pieces));
-    union {
-        int32_t narrow[2];
-        int64_t wide[2];
-    } kept;
-    LAC_TRY(lac_download(stream, &kept, tiles.kept, 2, size));
-    state->tiles.count = c->index == LAC_I32 ? kept.narrow[0] : kept.wide[0];
-    state->pieces.count = c->index == LAC_I32 ? kept.narrow[1] : kept.wide[1];
     state->pieces.tiles = pieces.tiles;
-    return LAC_OK;
+    return lac_read_pair(stream, c->index, tiles.kept, &state->tiles.count, &state->pieces.count);
 }
 
 static lac_status symbolic(lac_arena *memory, lac_arena *scratch, lac_stage *stage)
@@ -135,7 +128,9 @@ static lac_status symbolic(lac_arena *memory, lac_arena *scratch, lac_stage *sta
     hash_state *state = stage->state;
     lac_row_census census;
     LAC_TRY(lac_spgemm_count(scratch, stage, &census));
-    LAC_TRY(lac_stage_scan(memory, stage));
+    LAC_TRY(lac_scan(scratch->stream, stage->c.index, stage->c.offsets, stage->c.rows,
+                     census.entries ? NULL : &census.entries));
+    LAC_TRY(lac_stage_allocate(memory, stage, census.entries));
     if (stage->c.entries == 0)
         return LAC_OK;
     LAC_TRY(lac_spgemm_fill(scratch->stream, stage, &census));

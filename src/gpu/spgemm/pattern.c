@@ -3,6 +3,8 @@
 #include "gpu/kernels/spgemm_plan_kernels.h"
 #include "gpu/spgemm/spgemm.h"
 
+#include <math.h>
+
 enum { RESIDENT_THREADS = 2048 }; /* on a multiprocessor */
 
 static bool mostly_tiny(const lac_stage *stage)
@@ -43,19 +45,23 @@ static lac_status find_leaders(lac_arena *scratch, const lac_stage *stage, lac_r
 
 /* Counts the tiny rows, and leaves the others to `unions`. */
 static lac_status count_tiny_rows(lac_arena *scratch, const lac_stage *stage,
-                                  row_union_args *unions)
+                                  lac_row_census *census)
 {
+    lac_stream *stream = scratch->stream;
     const lac_csr *c = &stage->c;
     size_t size = lac_index_size(c->index);
     tiny_args args = lac_tiny_rows(stage, lac_real(0));
-    args.count = c->rows;
-    args.listed = lac_take(scratch, 1 + c->rows, size);
+    int64_t entries = 0;
+    args.count = lac_ceil_div(c->rows, GROUP_SIZE);
+    args.tallies = lac_take(scratch, TINY_TALLIES + c->rows, size);
     LAC_TRY(scratch->status);
-    args.others = lac_element(args.listed, 1, size);
-    unions->rows = args.others;
-    LAC_TRY(lac_fill(scratch->stream, args.listed, 0, 1, size));
-    LAC_TRY(LAC_LAUNCH_WITH(scratch->stream, tiny_lengths, CSR_VARIANT(c), &args));
-    return lac_read_index(scratch->stream, c->index, args.listed, 0, &unions->row_count);
+    census->unions.rows = args.others = lac_element(args.tallies, TINY_TALLIES, size);
+    LAC_TRY(lac_fill(stream, args.tallies, 0, TINY_TALLIES, size));
+    LAC_TRY(LAC_LAUNCH_WITH(stream, tiny_lengths, CSR_VARIANT(c), &args));
+    LAC_TRY(lac_read_pair(stream, c->index, args.tallies, &census->unions.row_count, &entries));
+    if (census->unions.row_count == 0 && c->rows <= INT32_MAX / MERGE_WORK)
+        census->entries = entries;
+    return LAC_OK;
 }
 
 /* Teams grow with the work of a row, and to fill the device where rows are few. */
@@ -71,8 +77,11 @@ static lac_status prepare_unions(lac_arena *scratch, const lac_stage *stage, boo
     double row_words = right / (packs ? 3 : 1);
     double spare = RESIDENT_THREADS * lac_context_of(scratch->stream)->units / rows;
     int most = lac_lanes_for(spare, left * row_words > 600 ? 2 * WARP : WARP, HASH_THREADS);
-    unions->lanes = lac_lanes_for(left * right / 2, FEWEST_LANES, most);
-    unions->row_lanes = lac_lanes_for(row_words / 2, 1, unions->lanes / 4);
+    unions->lanes = lac_lanes_for(merges ? WARP : left * right / 4, FEWEST_LANES, most);
+    unions->row_lanes = lac_lanes_for(row_words / 4, 1, unions->lanes / 4);
+    double steps =
+        ceil(left * unions->row_lanes / unions->lanes) * (4 + row_words / unions->row_lanes);
+    unions->most_steps = (int32_t)fmin(24 + 3 * steps, 512);
     unions->words = lac_ceil_div(b->cols, 32);
     unions->run =
         lac_lanes_for((double)unions->words / GROUP_SIZE, 1, MOST_BITMAP_WORDS / GROUP_SIZE);
@@ -107,7 +116,7 @@ lac_status lac_spgemm_count(lac_arena *scratch, const lac_stage *stage, lac_row_
     unions->row_count = census->leader_count;
     census->merges = !unions->rows && mostly_tiny(stage);
     if (census->merges)
-        LAC_TRY(count_tiny_rows(scratch, stage, unions));
+        LAC_TRY(count_tiny_rows(scratch, stage, census));
     if (unions->row_count > 0)
         LAC_TRY(prepare_unions(scratch, stage, census->merges, unions));
     LAC_TRY(unite_rows(scratch->stream, stage, unions));

@@ -14,6 +14,7 @@ typedef struct {
     const void *shifts; /* of B; NULL if every row counts as a leader */
     void *anchors;      /* see leaders_args */
     bool merges;
+    int64_t entries; /* of C, if they are known without a scan; else 0 */
     row_union_args unions;
 } lac_row_census;
 
@@ -32,6 +33,20 @@ static inline tiny_args lac_tiny_rows(const lac_stage *stage, lac_scalar alpha)
                        .count = lac_ceil_div(c->rows, MERGE_THREADS),
                        .rows = c->rows,
                        .alpha = lac_scalar_number(alpha, c->type)};
+}
+
+/* Waits for two neighbouring indices. */
+static inline lac_status lac_read_pair(lac_stream *stream, lac_index_type index, const void *pair,
+                                       int64_t *first, int64_t *second)
+{
+    union {
+        int32_t narrow[2];
+        int64_t wide[2];
+    } both;
+    LAC_TRY(lac_download(stream, &both, pair, 2, lac_index_size(index)));
+    *first = index == LAC_I32 ? both.narrow[0] : both.wide[0];
+    *second = index == LAC_I32 ? both.narrow[1] : both.wide[1];
+    return LAC_OK;
 }
 
 /* The least power of two that reaches `wanted`, within [fewest, most]. */

@@ -5,6 +5,7 @@
 enum {
     THREAD_GRAIN = 8192,    /* multiplications that make another thread worth waking */
     CHUNKS_PER_THREAD = 64, /* rows differ in cost */
+    FAIR_CHUNK = 32,        /* rows, since a run of like rows ends with its chunk */
     SMALLEST_WINDOW = 1024,
     LARGEST_WINDOW = 1 << 20,
     SMALLEST_RING = 1024,
@@ -28,8 +29,11 @@ static void share_rows(const lac_context *context, const lac_stage *stage, int64
     gustavson *state = stage->state;
     int64_t rows = stage->c.rows;
     state->threads = (int)lac_min(lac_threads_for(context, work, THREAD_GRAIN), rows);
-    int64_t chunks = state->threads > 1 ? state->threads * CHUNKS_PER_THREAD : 1;
-    state->chunks = (row_chunks){rows, lac_ceil_div(rows, chunks)};
+    int64_t threads = state->threads, chunk = rows;
+    if (threads > 1)
+        chunk = lac_max(lac_ceil_div(rows, threads * CHUNKS_PER_THREAD),
+                        lac_min(rows / threads / 8, FAIR_CHUNK));
+    state->chunks = (row_chunks){rows, chunk, lac_ceil_div(rows, threads * chunk), threads};
 }
 
 static factor_sizes sizes_of(const lac_stage *stage)
@@ -52,7 +56,7 @@ static lac_status prepare_pattern(lac_arena *scratch, const lac_stage *stage,
     int64_t threads = state->threads, window = SMALLEST_WINDOW;
     while (32 * window < b->cols && window < lac_min(LARGEST_WINDOW, a->entries + b->entries))
         window *= 2;
-    int64_t log_length = lac_max(3 * a->entries / 2, lac_min(16 * a->entries, SPARE_LOG)) / threads;
+    int64_t log_length = lac_max(3 * a->entries / 2, lac_min(6 * a->entries, SPARE_LOG)) / threads;
     *args = (gustavson_pattern_args){
         .m = lac_stage_patterns(stage),
         .shifts = state->shifts,
@@ -73,11 +77,16 @@ static lac_status prepare_pattern(lac_arena *scratch, const lac_stage *stage,
     return repays_packing(stage) ? lac_pack_rows(scratch, b, &args->packed) : scratch->status;
 }
 
+static lac_status reset_counters(lac_stream *stream, const gustavson *state)
+{
+    return lac_fill(stream, state->taken, 0, state->threads * COUNTER_STRIDE, sizeof *state->taken);
+}
+
 static lac_status run_pattern(lac_stream *stream, const lac_stage *stage,
                               gustavson_pattern_args *args)
 {
     args->m = lac_stage_patterns(stage);
-    LAC_TRY(lac_fill(stream, args->taken, 0, 1, sizeof *args->taken));
+    LAC_TRY(reset_counters(stream, stage->state));
     return LAC_LAUNCH_WITH(stream, gustavson_pattern, CSR_VARIANT(&stage->c), args);
 }
 
@@ -109,7 +118,8 @@ static lac_status symbolic(lac_arena *memory, lac_arena *scratch, lac_stage *sta
     const lac_csr *c = &stage->c;
     int64_t work = (int64_t)((double)stage->a.entries * (1 + lac_mean_row(&stage->b)));
     share_rows(lac_context_of(stream), stage, work);
-    state->taken = lac_take(memory, 1, sizeof *state->taken);
+    state->taken =
+        lac_take(memory, lac_context_of(stream)->threads * COUNTER_STRIDE, sizeof *state->taken);
     state->row_shifts = lac_take(memory, c->rows, lac_index_size(c->index));
     LAC_TRY(lac_find_shifts(memory, &stage->b, &state->shifts));
     gustavson_pattern_args args;
@@ -127,7 +137,7 @@ static lac_status numeric(lac_stream *stream, const lac_stage *stage, lac_scalar
 {
     (void)beta;
     const gustavson *state = stage->state;
-    LAC_TRY(lac_fill(stream, state->taken, 0, 1, sizeof *state->taken));
+    LAC_TRY(reset_counters(stream, state));
     return LAC_LAUNCH(stream, gustavson_values, CSR_VARIANT(&stage->c),
                       lac_stage_arrays(stage, alpha), state->shifts, state->row_shifts,
                       state->taken, state->sums, state->threads, state->chunks, state->ring,

@@ -282,7 +282,8 @@ INLINE void gustavson_values(const gustavson_values_args *given, int64_t part)
     val_t alpha = val_of_scalar(args.m.alpha_at, args.alpha);
     val_t *ring = args.sums + part * (args.ring + RING_PADDING);
     _Alignas(64) like_rows like;
-    for (int64_t row = 0, last = 0; take_chunk(args.taken, args.chunks, &row, &last);)
+    for (int64_t stretch = part, row = 0, last = 0;
+         take_chunk(args.taken, args.chunks, part, &stretch, &row, &last);)
         while (row < last)
             row = sum_run(&args, ring, &like, alpha, row, last);
 }

@@ -3,10 +3,13 @@
 
 #include "ops/products/operands.h"
 
-/* Threads take chunks of `chunk` rows from the counter `taken`, which starts at zero. */
+/* Each thread has a stretch of `each` chunks of `chunk` rows, and a counter of those taken, which
+ * starts at zero. It works through its own stretch, and then helps with the others'. So threads
+ * seldom meet on a page that is touched for the first time. */
 typedef struct {
-    int64_t rows, chunk;
+    int64_t rows, chunk, each, threads;
 } row_chunks;
+enum { COUNTER_STRIDE = 16 };
 
 typedef struct {
     int64_t a_entries, b_entries;
@@ -89,11 +92,21 @@ INLINE idx_t row_ahead(const idx_t *a_columns, const idx_t *b_offsets, factor_si
     return b_offsets[a_columns[p]];
 }
 
-INLINE bool take_chunk(int64_t *taken, row_chunks chunks, int64_t *first, int64_t *last)
+/* `*stretch` starts as `part`, the thread's number. */
+INLINE bool take_chunk(int64_t *taken, row_chunks chunks, int64_t part, int64_t *stretch,
+                       int64_t *first, int64_t *last)
 {
-    *first = __atomic_fetch_add(taken, chunks.chunk, __ATOMIC_RELAXED);
-    *last = min64(*first + chunks.chunk, chunks.rows);
-    return *first < *last;
+    for (; *stretch < part + chunks.threads; ++*stretch) {
+        int64_t owner = *stretch % chunks.threads, *counter = &taken[owner * COUNTER_STRIDE];
+        if (__atomic_load_n(counter, __ATOMIC_RELAXED) >= chunks.each)
+            continue;
+        int64_t chunk = __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
+        *first = (owner * chunks.each + chunk) * chunks.chunk;
+        *last = min64(*first + chunks.chunk, chunks.rows);
+        if (chunk < chunks.each && *first < *last)
+            return true;
+    }
+    return false;
 }
 #endif
 

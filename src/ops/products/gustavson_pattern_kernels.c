@@ -208,7 +208,8 @@ INLINE idx_t count_row(const gustavson_pattern_args *args, word_set *set, int64_
 INLINE void count_rows(const gustavson_pattern_args *args, word_set *set, int64_t part)
 {
     idx_t *log = args->log + 2 * part * args->log_length, *log_end = log + 2 * args->log_length;
-    for (int64_t first = 0, last = 0; take_chunk(args->taken, args->chunks, &first, &last);) {
+    for (int64_t stretch = part, first = 0, last = 0;
+         take_chunk(args->taken, args->chunks, part, &stretch, &first, &last);) {
         logged_rows logged = {log ? log - args->log : 0, first};
         idx_t count = 0;
         for (int64_t row = first; row < last; row++) {
@@ -250,9 +251,10 @@ INLINE void fill_row(const gustavson_pattern_args *args, word_set *set, int64_t 
     }
 }
 
-INLINE void fill_rows(const gustavson_pattern_args *args, word_set *set)
+INLINE void fill_rows(const gustavson_pattern_args *args, word_set *set, int64_t part)
 {
-    for (int64_t first = 0, last = 0; take_chunk(args->taken, args->chunks, &first, &last);) {
+    for (int64_t stretch = part, first = 0, last = 0;
+         take_chunk(args->taken, args->chunks, part, &stretch, &first, &last);) {
         logged_rows logged = args->logged[first / args->chunks.chunk];
         const idx_t *log = args->log + logged.start,
                     *limit = args->m.columns + args->m.offsets[last];
@@ -279,7 +281,7 @@ INLINE void gustavson_pattern(const gustavson_pattern_args *args, int64_t part)
     word_set set = {bits, bits + args->window, args->lists + part * (args->window + WORD_PADDING),
                     0, 0};
     if (args->m.columns)
-        fill_rows(args, &set);
+        fill_rows(args, &set, part);
     else
         count_rows(args, &set, part);
 }
