@@ -9,6 +9,8 @@ get_property(layers GLOBAL PROPERTY LACUNA_LAYERS)
 add_executable(lacuna-tests ${suites} ${support})
 target_include_directories(lacuna-tests PRIVATE .)
 target_compile_options(lacuna-tests PRIVATE -Wall -Wextra -O1)
+set_source_files_properties(ops/table_test.c PROPERTIES
+                            COMPILE_DEFINITIONS LACUNA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(lacuna-tests PRIVATE ${layers} PkgConfig::CHECK PkgConfig::JANSSON)
 add_dependencies(lacuna-tests lacuna-cli)
 set_target_properties(lacuna-tests PROPERTIES BUILD_RPATH "$ORIGIN/../lib;${CUDAToolkit_LIBRARY_DIR}")
