@@ -36,7 +36,9 @@ static lac_status build(lac_arena *arena, const lac_factor *factor, lac_factor_p
     factor_pattern_args spread = args;
     spread.log_lanes = lac_on_cpu(stream) ? 0 : GPU_LOG_LANES;
     spread.count = a->rows << spread.log_lanes;
-    LAC_TRY(LAC_LAUNCH_WITH(stream, factor_columns, CSR_VARIANT(a), &spread));
+    bool same = csr.entries == a->entries && !findings[PATTERN_ABSENT];
+    LAC_TRY(same ? lac_copy(stream, args.columns, a->columns, a->entries, index)
+                 : LAC_LAUNCH_WITH(stream, factor_columns, CSR_VARIANT(a), &spread));
     LAC_TRY(LAC_LAUNCH_WITH(stream, factor_diagonals, CSR_VARIANT(a), &args));
 
     parts->diagonals = lac_arena_keep(arena, args.diagonals);

@@ -36,9 +36,14 @@ typedef struct {
 INLINE row_span span_of(csr_arrays a, triangle_shape shape, idx_t row)
 {
     idx_t first = a.offsets[row], last = a.offsets[row + 1], split = first;
-    /* A matrix that is stored as a triangle needs no search. */
-    if (first < last && a.columns[first] < row)
-        split = a.columns[last - 1] == row ? last - 1 : lower_bound(a.columns, first, last, row);
+    /* A matrix that is stored as a triangle needs no search, and a short row no branches. */
+    if (first < last && a.columns[last - 1] == row)
+        split = last - 1;
+    else if (last - first <= 8)
+        for (idx_t k = first; k < last; k++)
+            split += a.columns[k] < row;
+    else if (a.columns[first] < row)
+        split = lower_bound(a.columns, first, last, row);
     idx_t stored = split < last && a.columns[split] == row;
     row_span span = {shape.upper ? split + stored : first, shape.upper ? last : split,
                      stored ? split : -1};

@@ -86,22 +86,31 @@ INLINE void solve_csr(const trsv_cpu_args *args, panel p, bool upper, int64_t fi
     }
 }
 
+/* Takes most of a long row in four chains, so that it is not bound by the latency of addition.
+ * Returns where the rest starts, which holds the unknowns that were solved last. */
+INLINE int64_t subtract_bulk(packed_triangle t, panel p, int64_t k, int64_t end, val_t *sum)
+{
+    val_t chains[4] = {*sum, val_zero(), val_zero(), val_zero()};
+    for (; k + 4 < end; k += 4)
+        for (int c = 0; c < 4; c++)
+            subtract(p, t.values[k + c], t.columns[k + c], &chains[c]);
+    *sum = val_add(val_add(chains[0], chains[1]), val_add(chains[2], chains[3]));
+    return k;
+}
+
 /* Moves a value and an index per entry, and a value and two indices per row. */
 INLINE void solve_packed(const trsv_cpu_args *args, panel p, int64_t first, int64_t last)
 {
+    enum { LONG_ROW = 12 };
     packed_triangle t = args->packed;
     for (int64_t i = first, k = t.offsets[first]; i < last; i++) {
-        val_t sums[PANEL], others[PANEL] = {0};
+        val_t sums[PANEL];
         int64_t end = t.offsets[i + 1];
         start_row(p, t.rows[i], sums);
-        for (; p.width == 1 && k + 2 <= end; k += 2) {
-            subtract(p, t.values[k], t.columns[k], others);
-            subtract(p, t.values[k + 1], t.columns[k + 1], sums);
-        }
+        if (p.width == 1 && end - k > LONG_ROW)
+            k = subtract_bulk(t, p, k, end, sums);
         for (; k < end; k++)
             subtract(p, t.values[k], t.columns[k], sums);
-        if (p.width == 1)
-            sums[0] = val_add(sums[0], others[0]);
         for (int j = 0; j < p.width; j++)
             p.x[element_at(p.x_steps, t.rows[i], j)] =
                 t.inverses ? val_mul(sums[j], t.inverses[i]) : sums[j];
