@@ -12,30 +12,10 @@ typedef struct {
     void (*ic0)(const lac_matrix_desc *c, int32_t *at);
 } loops;
 
-#define value float
-#define TYPED(name) name##_f32
-#define CONJUGATE(x) (x)
-#include "loop/triangular.inc"
+#define LOOPS "loop/triangular.inc"
+#include "loop/each_type.h"
 
-#define value double
-#define TYPED(name) name##_f64
-#define CONJUGATE(x) (x)
-#include "loop/triangular.inc"
-
-#define value float complex
-#define TYPED(name) name##_c64
-#define CONJUGATE(x) conjf(x)
-#include "loop/triangular.inc"
-
-#define value double complex
-#define TYPED(name) name##_c128
-#define CONJUGATE(x) conj(x)
-#include "loop/triangular.inc"
-
-static const loops *const typed[] = {[LAC_F32] = &loops_f32,
-                                     [LAC_F64] = &loops_f64,
-                                     [LAC_C64] = &loops_c64,
-                                     [LAC_C128] = &loops_c128};
+static const loops *const typed[] = BY_TYPE(&loops);
 
 typedef struct {
     lac_matrix_desc matrix;

@@ -63,7 +63,3 @@ static void TYPED(ic0)(const lac_matrix_desc *c, int32_t *at)
 }
 
 static const loops TYPED(loops) = {TYPED(substitute), TYPED(ilu0), TYPED(ic0)};
-
-#undef value
-#undef TYPED
-#undef CONJUGATE

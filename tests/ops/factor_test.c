@@ -83,18 +83,25 @@ DEVICE_TEST(rows_of_every_length_are_factored)
     expect_sample(sample_of(0, 0, NULL), *usual);
 }
 
-TEST(threads_share_a_grid)
+/* Enough rows for the CPU's pipeline, and for CUDA to order them by level. */
+DEVICE_TEST(many_rows_are_factored)
 {
     lac_context *context = context_with(3);
-    lac_matrix *a = NULL;
-    OK(lac_generate(context, "variable7", 30, NULL, &a));
-    for (int cholesky = 0; cholesky < 2; cholesky++) {
+    lac_matrix *tile =
+        sample_matrix(context, dominant(sample_random(300, 300, every_length)), *usual);
+    lac_matrix *matrices[2] = {NULL};
+    lac_generate_options options = {.type = usual->type, .index = usual->index};
+    OK(lac_generate(context, "variable7", 32, &options, &matrices[0]));
+    OK(lac_generate_tiled(tile, 101, 1, &matrices[1]));
+    for (int i = 0; i < 4; i++) {
         lac_factor *factor = NULL;
-        OK(factorise(cholesky, a, (lac_factor_options){0}, &factor));
+        OK(factorise(i % 2, matrices[i / 2], (lac_factor_options){0}, &factor));
         OK(lac_validate_factor(factor, NULL));
         lac_factor_free(factor);
     }
-    lac_matrix_free(a);
+    lac_matrix_free(tile);
+    lac_matrix_free(matrices[0]);
+    lac_matrix_free(matrices[1]);
     lac_context_free(context);
 }
 

@@ -93,6 +93,8 @@ DEVICE_TEST(levels_of_every_width_are_solved)
     expect_both_triangles(test_context, dominant(sample_random(700, 700, every_length)), *usual, 1);
     expect_both_triangles(test_context, dominant(sample_random(3000, 3000, few_entries)), *usual,
                           2);
+    expect_both_triangles(test_context, dominant(sample_random(1500, 1500, few_entries)), *usual,
+                          127);
     expect_both_triangles(test_context, dominant(sample_random(200, 200, all_entries)), *usual, 10);
 }
 

@@ -11,7 +11,8 @@ enum {
     FACTOR_LONGEST_SHARED = FACTOR_ROOM * LEVEL_SLICE, /* longer rows are worked on in `scratch` */
 };
 
-/* A group for each FACTOR_FLOW_SLICES slices. f.values and the ticket start unset. */
+/* A group for each FACTOR_FLOW_SLICES slices. f.values and the ticket start unset. Without
+ * levels, each slice is the row of its number. */
 typedef struct {
     factor_arrays f;
     level_arrays levels;

@@ -2,9 +2,8 @@
  * values that it needs.
  *
  * They cannot deadlock. A group draws a ticket when it starts, and the ticket gives it its rows. It
- * waits only for rows of lower tickets, whose groups have therefore started, or for rows of lower
- * levels in other warps of its own. So the unfinished row of the lowest position can always go on.
- */
+ * waits only for rows of lower tickets, whose groups have therefore started, or for earlier rows in
+ * other warps of its own. So the unfinished row of the lowest position can always go on. */
 #ifndef LAC_GPU_KERNELS_FLOW_H
 #define LAC_GPU_KERNELS_FLOW_H
 
@@ -17,12 +16,25 @@ enum { UNSET_BYTE = 0xff };
 #ifdef __CUDACC__
 #define team_barrier(mask) __syncwarp(mask)
 #define team_shuffle(mask, value, stride) __shfl_xor_sync(mask, value, stride)
+#define team_pick(mask, value, lane, lanes) __shfl_sync(mask, value, lane, lanes)
 #define warp_any(condition) __any_sync(0xffffffffU, condition)
 #define warp_first(value) __shfl_sync(0xffffffffU, value, 0)
 #define nap() __nanosleep(100)
+
+/* A GROUP_KERNEL with few enough registers for a multiprocessor to hold `resident` groups. */
+#define FLOW_KERNEL(f, threads, resident, shared_type)                              \
+    extern "C" __global__ void __launch_bounds__(threads, resident)                 \
+        lac_##f(const __grid_constant__ f##_args args, sums_t *partials, int parts) \
+    {                                                                               \
+        SHARED shared_type shared;                                                  \
+        f(&args, &shared);                                                          \
+    }
 #else
+#define FLOW_KERNEL(f, threads, resident, shared_type) GROUP_KERNEL(f, threads, shared_type)
+
 void team_barrier(uint32_t mask);
 real_t team_shuffle(uint32_t mask, real_t value, int stride);
+idx_t team_pick(uint32_t mask, idx_t value, int lane, int lanes);
 bool warp_any(bool condition);
 int warp_first(int value);
 void nap(void);
@@ -92,8 +104,19 @@ INLINE seat seat_in(level_arrays levels, int64_t slice, int64_t slices)
     return own;
 }
 
-/* Holds the group back until `at` is set, with one thread looking. Groups far ahead of their turn
- * would otherwise crowd out the loads of those whose turn it is. */
+/* The position that is to an earlier level what `own` is to its own; or -1 if there is no such
+ * level. The front of a level can run far ahead of its back, so it tells little about that. */
+INLINE idx_t position_in(level_arrays levels, seat own, int64_t level)
+{
+    if (level < 0)
+        return -1;
+    int64_t offset = own.position - levels.bins[(int64_t)own.level * LEVEL_BINS];
+    return (idx_t)min64(levels.bins[level * LEVEL_BINS] + offset,
+                        levels.bins[(level + 1) * LEVEL_BINS] - 1);
+}
+
+/* Holds the group back until `at` is set, with its first thread looking. Groups far ahead of their
+ * turn would otherwise crowd out the loads of those whose turn it is. */
 INLINE void pass_gate(const val_t *at)
 {
     while (thread_id() == 0 && at && is_unset(peek(at)))

@@ -13,12 +13,12 @@ INLINE void levels_spin(const levels_args *args, idx_t *ticket)
     bool pending = turn < shape.rows;
     idx_t row = turn_of(shape, pending ? turn : 0), level = 0, next = 0;
     row_span span = span_of(args->a, shape, row);
-    idx_t length = span.last - span.first, ahead = AHEAD;
+    idx_t length = span.last - span.first;
     while (warp_any(pending)) {
         idx_t seen[AHEAD], before = next;
         UNROLL
         for (int i = 0; i < AHEAD; i++)
-            seen[i] = pending && i < ahead && i < length - before
+            seen[i] = pending && i < length - before
                           ? levels[args->a.columns[far_entry(shape, span, before + i)]]
                           : -1;
         UNROLL
@@ -28,11 +28,17 @@ INLINE void levels_spin(const levels_args *args, idx_t *ticket)
                 next++;
             }
         }
-        /* A row that is stuck far from its end looks at one level only. */
-        ahead = next == before && length - next > AHEAD ? 1 : AHEAD;
         if (pending && next == length) {
             levels[row] = level;
             pending = false;
+        }
+        /* Most warps are far from their turn. They wait in a loop short enough to leave the
+         * schedulers to the others. */
+        if (!warp_any(next > before) && warp_any(pending)) {
+            volatile idx_t *awaited =
+                pending ? &levels[args->a.columns[far_entry(shape, span, next)]] : NULL;
+            while (!warp_any(awaited && *awaited >= 0))
+                continue;
         }
     }
 }

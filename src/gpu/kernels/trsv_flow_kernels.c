@@ -107,68 +107,103 @@ INLINE val_t sum_lanes(val_t sum, int lanes, int widest)
     return sum;
 }
 
-INLINE const val_t *gate_of(level_arrays levels, int64_t first_slice, const val_t *solved)
+/* For the group's first thread. */
+INLINE idx_t gate_of(level_arrays levels, int64_t first_slice, seat own)
 {
     int64_t earlier = first_slice - GATE_GROUPS * TRSV_FLOW_SLICES;
     if (earlier < 0)
-        return NULL;
-    int64_t level =
-        min64(levels.slice_levels[first_slice] - GATE_LEVELS, levels.slice_levels[earlier]);
-    return level < 0 ? NULL : &solved[levels.bins[level * LEVEL_BINS]];
+        return -1;
+    return position_in(levels, own, min64(own.level - GATE_LEVELS, levels.slice_levels[earlier]));
+}
+
+/* What a thread keeps from one column to the next. */
+typedef struct {
+    flow_row r;
+    batch last; /* the entries nearest the diagonal */
+    idx_t row;  /* -1 unless the thread is the row's first */
+    idx_t first_level, last_level;
+    int widest;
+    bool inverts;
+    val_t factor; /* minus the pivot's inverse, or else minus the pivot */
+} flow_thread;
+
+INLINE idx_t early_entries(flow_row r)
+{
+    return r.span.last - r.span.first - TRSV_PER_LANE * r.own.lanes;
+}
+
+INLINE void take_seat(const trsv_flow_args *args, int64_t slice, flow_thread *t)
+{
+    level_arrays levels = args->levels;
+    flow_row r = {
+        seat_in(levels, slice + thread_id() / LEVEL_SLICE, args->slices), {0, 0, 0}, 0, NULL};
+    t->first_level = levels.slice_levels[slice];
+    t->last_level = levels.slice_levels[min64(slice + TRSV_FLOW_SLICES, args->slices) - 1];
+    t->row = r.own.position >= 0 && r.own.lane == 0 ? levels.rows[r.own.position] : -1;
+    if (r.own.position >= 0)
+        r.span = span_at(levels, args->shape, r.own.position);
+    load_batch(args, r, early_entries(r) + r.own.lane, r.span.last - r.span.first, &t->last);
+    t->factor = t->row < 0 || args->shape.unit ? val_one() : args->values[r.span.pivot];
+    t->widest = warp_first(r.own.lanes);
+    t->r = r;
+}
+
+INLINE void invert_pivot(flow_thread *t)
+{
+    val_t inverse = val_div(val_one(), t->factor);
+    t->inverts = inverse_serves(inverse);
+    t->factor = val_neg(t->inverts ? inverse : t->factor);
+}
+
+INLINE void solve_column(const trsv_flow_args *args, flow_thread *t, int64_t column, bool first,
+                         idx_t gate, flow_shared *shared)
+{
+    val_t *solved = args->solved + column * args->shape.rows;
+    t->r.solved = solved;
+    val_t b = t->row < 0 ? val_zero() : args->vectors.b[element_at(args->layout.b, t->row, column)];
+    row_span near = {IDX_MAX, 0, 0};
+    val_t sum = sum_early(args, t->r, early_entries(t->r), &near);
+    if (first) {
+        invert_pivot(t);
+        pass_gate(gate < 0 ? NULL : &solved[gate]);
+    }
+    val_t alpha = val_of_scalar(args->vectors.alpha, args->layout.alpha);
+    await_far(t->r, false, &t->last);
+    if (t->row >= 0)
+        sum = val_less(sum, alpha, b);
+    for (idx_t level = t->first_level; level <= t->last_level; level++) {
+        if (t->r.own.level == level) {
+            sum = add_near(args, t->r, near, &t->last, shared, sum);
+            sum = sum_lanes(sum, t->r.own.lanes, t->widest);
+            sum = t->inverts ? val_mul(sum, t->factor) : val_div(sum, t->factor);
+            if (t->row >= 0) {
+                publish(&solved[t->r.own.position], sum);
+                shared->x[t->r.own.position - t->r.base] = sum;
+            }
+        }
+        if (t->first_level < t->last_level)
+            group_barrier();
+    }
+    if (t->row >= 0)
+        args->vectors.x[element_at(args->layout.x, t->row, column)] = sum;
 }
 
 INLINE void trsv_flow(const trsv_flow_args *args, flow_shared *shared)
 {
-    level_arrays levels = args->levels;
     uint32_t ticket = (uint32_t)draw_ticket(args->ticket, &shared->ticket);
-    int64_t column = ticket % (uint32_t)args->layout.columns;
-    int64_t slice = (int64_t)(ticket / (uint32_t)args->layout.columns) * TRSV_FLOW_SLICES;
-    val_t *solved = args->solved + column * args->shape.rows;
-    const val_t *gate = gate_of(levels, slice, solved);
-    idx_t level = levels.slice_levels[slice];
-    idx_t last_level = levels.slice_levels[min64(slice + TRSV_FLOW_SLICES, args->slices) - 1];
-    flow_row r = {
-        seat_in(levels, slice + thread_id() / LEVEL_SLICE, args->slices), {0, 0, 0}, 0, solved};
-    bool leads = r.own.position >= 0 && r.own.lane == 0;
-    idx_t row = leads ? levels.rows[r.own.position] : 0;
-    if (r.own.position >= 0)
-        r.span = span_at(levels, args->shape, r.own.position);
-    if (thread_id() == 0)
-        shared->base = r.own.position;
+    uint32_t repeats = (uint32_t)args->repeats, columns = (uint32_t)args->layout.columns;
+    uint32_t panels = (columns + repeats - 1) / repeats;
+    int64_t slice = (int64_t)(ticket / panels) * TRSV_FLOW_SLICES;
+    flow_thread t;
+    take_seat(args, slice, &t);
+    idx_t gate = -1;
+    if (thread_id() == 0) {
+        shared->base = t.r.own.position;
+        gate = gate_of(args->levels, slice, t.r.own);
+    }
     group_barrier();
-    r.base = shared->base;
-
-    idx_t length = r.span.last - r.span.first, early = length - TRSV_PER_LANE * r.own.lanes;
-    row_span near = {IDX_MAX, 0, 0};
-    val_t sum = sum_early(args, r, early, &near), pivot = val_one();
-    batch b;
-    load_batch(args, r, early + r.own.lane, length, &b);
-    if (leads) {
-        val_t alpha = val_of_scalar(args->vectors.alpha, args->layout.alpha);
-        sum =
-            val_sub(sum, val_mul(alpha, args->vectors.b[element_at(args->layout.b, row, column)]));
-        pivot = args->shape.unit ? pivot : args->values[r.span.pivot];
-    }
-    val_t inverse = val_div(val_neg(val_one()), pivot);
-    bool inverts = inverse_serves(inverse);
-    int widest = warp_first(r.own.lanes);
-
-    pass_gate(gate);
-    await_far(r, false, &b);
-    for (;; level++) {
-        if (r.own.level == level) {
-            sum = sum_lanes(add_near(args, r, near, &b, shared, sum), r.own.lanes, widest);
-            sum = inverts ? val_mul(sum, inverse) : val_div(val_neg(sum), pivot);
-            if (leads) {
-                publish(&solved[r.own.position], sum);
-                shared->x[r.own.position - r.base] = sum;
-            }
-        }
-        if (level == last_level)
-            break;
-        group_barrier();
-    }
-    if (leads)
-        args->vectors.x[element_at(args->layout.x, row, column)] = sum;
+    t.r.base = shared->base;
+    for (uint32_t column = ticket % panels; column < columns; column += panels)
+        solve_column(args, &t, column, column < panels, gate, shared);
 }
-GROUP_KERNEL(trsv_flow, TRSV_FLOW_THREADS, flow_shared)
+FLOW_KERNEL(trsv_flow, TRSV_FLOW_THREADS, VAL_IS_COMPLEX &&VAL_IS_DOUBLE ? 1 : 2, flow_shared)

@@ -6,7 +6,7 @@
 enum { TRSV_FLOW_THREADS = 512, TRSV_FLOW_SLICES = TRSV_FLOW_THREADS / LEVEL_SLICE };
 enum { TRSV_PER_LANE = 4 }; /* entries that a thread holds in registers */
 
-/* A group for each column and each TRSV_FLOW_SLICES slices. */
+/* A group for each `repeats` columns and each TRSV_FLOW_SLICES slices. */
 typedef struct {
     const val_t *values;
     const idx_t *sources;
@@ -15,7 +15,7 @@ typedef struct {
     idx_t *ticket; /* starts unset */
     val_t *solved; /* each column of x by position; starts unset */
     int64_t count;
-    int64_t slices;
+    int64_t slices, repeats;
     triangle_shape shape;
     trsv_layout layout;
 } trsv_flow_args;

@@ -11,6 +11,12 @@ enum {
     /* Columns are solved side by side, up to these limits, beyond which the device is full. */
     MOST_COLUMNS = 128,
     MOST_SOLVED = 1 << 26,
+    /* Where more groups than this share a level, each takes several columns on one load of its
+       rows. */
+    GROUPS_PER_LEVEL = 16,
+    MOST_REPEATS = 8,
+    /* On fewer rows, a factorisation gains less from their levels than finding those costs. */
+    LEAST_LEVELLED_ROWS = 30000,
 };
 
 typedef struct {
@@ -48,11 +54,13 @@ static lac_status execute_trsv(lac_stream *stream, lac_plan *plan, const void *a
         lac_trsv_args panel = lac_trsv_panel(args, csr->type, first, state->width);
         LAC_TRY(lac_fill(stream, state->work, UNSET_BYTE, TICKET_VALUES + csr->rows * panel.columns,
                          size));
+        int64_t busy = groups * panel.columns / lac_max(state->levels.count, 1);
+        int64_t repeats = lac_max(1, lac_min(busy / GROUPS_PER_LEVEL, MOST_REPEATS));
         LAC_TRY(LAC_LAUNCH(stream, trsv_flow, CSR_VARIANT(csr), csr->values, state->sources,
                            state->levels.arrays, lac_trsv_vectors(&panel), state->work,
-                           lac_element(state->work, TICKET_VALUES, size), groups * panel.columns,
-                           state->levels.slices, triangle.shape,
-                           lac_trsv_layout(&panel, csr->type)));
+                           lac_element(state->work, TICKET_VALUES, size),
+                           groups * lac_ceil_div(panel.columns, repeats), state->levels.slices,
+                           repeats, triangle.shape, lac_trsv_layout(&panel, csr->type)));
     }
     return LAC_OK;
 }
@@ -71,6 +79,9 @@ static lac_status analyse_factor(lac_stream *stream, lac_plan *plan)
     lac_levels *levels = plan->state;
     lac_csr_triangle triangle;
     LAC_TRY(lac_factor_view(stream, plan, &triangle));
+    levels->slices = triangle.csr->rows;
+    if (triangle.csr->rows < LEAST_LEVELLED_ROWS)
+        return LAC_OK;
     LAC_TRY(
         lac_find_levels(&plan->memory, triangle, (lac_lane_rule){FACTOR_PER_LANE, true}, levels));
     return lac_slice_levels(&plan->memory, triangle, levels);
@@ -90,10 +101,10 @@ static lac_status launch_factor(lac_arena *scratch, lac_plan *plan, const lac_fa
     LAC_TRY(scratch->status);
     LAC_TRY(lac_fill(stream, ticket, UNSET_BYTE, 1, sizeof(int64_t)));
     LAC_TRY(lac_fill(stream, args->arrays.values, UNSET_BYTE, csr->entries, size));
-    /* Each entry of L is a step, which takes about as long as a level. */
+    /* A row starts early enough to take in its older pivot rows before its turn. */
     return LAC_LAUNCH(stream, factor_flow, CSR_VARIANT(csr), args->arrays, levels->arrays, ticket,
                       rows, lac_ceil_div(levels->slices, FACTOR_FLOW_SLICES), levels->slices,
-                      2 + settings->longest_row, args->rules);
+                      3 + settings->longest_row / 4, args->rules);
 }
 
 static lac_status execute_factor(lac_stream *stream, lac_plan *plan, const void *arguments)
