@@ -1,8 +1,7 @@
 /* The pattern as a picture. Each dot stands for a block of the matrix, and any entry marks it. */
-#include "cli/cli.h"
+#include "cli/picture.h"
 
 #include <math.h>
-#include <png.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/ioctl.h>
@@ -66,28 +65,18 @@ static raster draw(cli_job *job, const lac_matrix_desc *a, int64_t width, int64_
 static lac_status write_png(cli_job *job, const raster *r)
 {
     static const int light[3] = {120, 170, 220}, dark[3] = {8, 32, 96};
-    png_byte palette[SHADES][3] = {{255, 255, 255}};
+    uint8_t palette[SHADES][3] = {{255, 255, 255}};
     for (int shade = 1; shade < SHADES; shade++)
         for (int c = 0; c < 3; c++)
-            palette[shade][c] = (png_byte)(light[c] + (dark[c] - light[c]) * shade / (SHADES - 1));
-    png_byte *pixels = cli_alloc((size_t)(r->width * r->height), 1);
+            palette[shade][c] = (uint8_t)(light[c] + (dark[c] - light[c]) * shade / (SHADES - 1));
+    uint8_t *pixels = cli_alloc((size_t)(r->width * r->height), 1);
     cli_own(job, (void *)pixels);
     for (int64_t i = 0; i < r->width * r->height; i++)
         if (r->counts[i] > 0)
-            pixels[i] = (png_byte)(1 + (SHADES - 2) *
-                                           (r->most > 1 ? logf(r->counts[i]) / logf(r->most) : 1));
-
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)r->width,
-                       .height = (png_uint_32)r->height,
-                       .format = PNG_FORMAT_RGB_COLORMAP,
-                       .colormap_entries = SHADES};
-    png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(image);
-    void *png = cli_alloc(bytes, 1);
-    cli_own(job, png);
-    if (!png_image_write_to_memory(&image, png, &bytes, 0, pixels, 0, palette))
-        return cli_fail(LAC_ERROR_IO, "%s: %s", job->output, image.message);
-    return lac_bytes_write(png, bytes, job->output);
+            pixels[i] = (uint8_t)(1 + (SHADES - 2) *
+                                          (r->most > 1 ? logf(r->counts[i]) / logf(r->most) : 1));
+    return cli_write_png(job, pixels, r->width, r->height, (const uint8_t *)palette, SHADES,
+                         job->output);
 }
 
 /* The eight dots of a character, as the bits of a Braille pattern. */
