@@ -20,7 +20,7 @@ static bool repays_leaders(const lac_stage *stage)
     double work = (double)stage->a.entries * lac_mean_row(&stage->b) + 30 * (double)stage->c.rows;
     if (mostly_tiny(stage))
         return lac_mean_row(&stage->b) >= 4 && (stage->repeated || work >= 1e8);
-    return stage->repeated || work >= 15e6;
+    return stage->repeated || work >= 35e6;
 }
 
 static lac_status find_leaders(lac_arena *scratch, const lac_stage *stage, lac_row_census *census)

@@ -34,10 +34,11 @@ lac_status lac_find_shifts(lac_arena *arena, const lac_csr *b, const void **shif
 
 lac_status lac_pack_rows(lac_arena *arena, const lac_csr *b, packed_rows *packed)
 {
-    packed->ends = lac_take(arena, b->rows, lac_index_size(b->index));
-    packed->words = lac_take(arena, b->entries, lac_index_size(b->index));
-    packed->masks = lac_take(arena, b->entries, sizeof(uint32_t));
+    size_t size = lac_index_size(b->index);
+    packed->ends = lac_take(arena, b->rows + 2 * b->entries, size);
     LAC_TRY(arena->status);
+    packed->words = lac_element(packed->ends, b->rows, size);
+    packed->masks = lac_element(packed->words, b->entries, size);
     return LAC_LAUNCH(arena->stream, pack_row, CSR_VARIANT(b), CSR_PATTERN(b), *packed, b->rows);
 }
 
