@@ -20,18 +20,7 @@ enum { UNSET_BYTE = 0xff };
 #define warp_any(condition) __any_sync(0xffffffffU, condition)
 #define warp_first(value) __shfl_sync(0xffffffffU, value, 0)
 #define nap() __nanosleep(100)
-
-/* A GROUP_KERNEL with few enough registers for a multiprocessor to hold `resident` groups. */
-#define FLOW_KERNEL(f, threads, resident, shared_type)                              \
-    extern "C" __global__ void __launch_bounds__(threads, resident)                 \
-        lac_##f(const __grid_constant__ f##_args args, sums_t *partials, int parts) \
-    {                                                                               \
-        SHARED shared_type shared;                                                  \
-        f(&args, &shared);                                                          \
-    }
 #else
-#define FLOW_KERNEL(f, threads, resident, shared_type) GROUP_KERNEL(f, threads, shared_type)
-
 void team_barrier(uint32_t mask);
 real_t team_shuffle(uint32_t mask, real_t value, int stride);
 idx_t team_pick(uint32_t mask, idx_t value, int lane, int lanes);

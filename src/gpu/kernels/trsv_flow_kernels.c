@@ -4,6 +4,7 @@
  * comes through shared memory after a barrier, which makes narrow levels several times cheaper.
  *
  * Variants: both. Devices: cuda. */
+#define GROUPS_PER_UNIT (VAL_IS_COMPLEX && VAL_IS_DOUBLE ? 1 : 2)
 #include "gpu/kernels/trsv_flow_kernels.h"
 
 enum { GATE_LEVELS = 3, GATE_GROUPS = 2 }; /* how long before its turn a group starts looking */
@@ -206,4 +207,4 @@ INLINE void trsv_flow(const trsv_flow_args *args, flow_shared *shared)
     for (uint32_t column = ticket % panels; column < columns; column += panels)
         solve_column(args, &t, column, column < panels, gate, shared);
 }
-FLOW_KERNEL(trsv_flow, TRSV_FLOW_THREADS, VAL_IS_COMPLEX &&VAL_IS_DOUBLE ? 1 : 2, flow_shared)
+GROUP_KERNEL(trsv_flow, TRSV_FLOW_THREADS, flow_shared)
