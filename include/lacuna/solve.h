@@ -114,6 +114,10 @@ LAC_API lac_status lac_solver_iterate(lac_solver *solver, const lac_dense *b, la
 
 LAC_API void lac_solver_free(lac_solver *solver);
 
+/* Loads the direct solvers, which the first solve that wants them would otherwise do. It takes some
+ * milliseconds, and any thread may call it. LAC_ERROR_UNAVAILABLE says what is missing. */
+LAC_API lac_status lac_direct_load(void);
+
 /* The names that the options take, besides "auto"; NULL past the last. */
 LAC_API const char *lac_solver_name(int index);
 LAC_API const char *lac_precond_name(int index);

@@ -18,7 +18,7 @@ enum {
     LARGE = 1000000, /* and from which even ordering A costs as much as many a whole solve */
     GLANCE = 40,     /* iterations that cost less than ordering A */
     LONG_GLANCE = 500,
-    MULTIGRID_ON_CPU = 250, /* iterations with Jacobi that cost as much as a solve by multigrid */
+    MULTIGRID_ON_CPU = 400, /* iterations with Jacobi that cost as much as a solve by multigrid */
     MULTIGRID_ON_GPU = 150,
     MULTIGRID_WEIGHT = 6,   /* and as one iteration with it, */
     ILUT_WEIGHT = 10,       /* or with ILUT */
@@ -175,7 +175,10 @@ static lac_status glance(lac_job *job, lac_attempt *attempt)
     } else if (suits_multigrid(job) && may_be_definite(job)) {
         if (!dominant && traits->diagonal_spread > JUMP)
             return PASS;
-        patience = lac_on_cpu(job->stream) ? MULTIGRID_ON_CPU : MULTIGRID_ON_GPU;
+        /* A constant stencil's iterations are so cheap that they deserve their full chance. */
+        patience = !traits->constant_diagonal ? 2 * GLANCE
+                   : lac_on_cpu(job->stream)  ? MULTIGRID_ON_CPU
+                                              : MULTIGRID_ON_GPU;
         patience = fmax(GLANCE, patience / (double)lac_max(1, job->columns));
     } else {
         patience = LONG_GLANCE;

@@ -19,12 +19,14 @@ INLINE real_t noise(int64_t i)
     return (real_t)(int32_t)(bits >> 8) / (1 << 24) - (real_t)0.5F;
 }
 
-/* Zero where nothing is stored. */
+/* Zero where nothing is stored. The bisection has no branch to mispredict. */
 INLINE val_t entry_at(GLOBAL const idx_t *offsets, GLOBAL const idx_t *columns,
                       GLOBAL const val_t *values, idx_t row, idx_t column)
 {
-    idx_t end = offsets[row + 1], k = lower_bound(columns, offsets[row], end, column);
-    return k < end && columns[k] == column ? values[k] : val_zero();
+    idx_t k = offsets[row], length = offsets[row + 1] - k;
+    for (; length > 1; length -= length / 2)
+        k += (columns[k + length / 2] <= column) * (length / 2);
+    return length && columns[k] == column ? values[k] : val_zero();
 }
 #endif
 

@@ -2,6 +2,7 @@
 #include "cli/plot.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <string.h>
 
 static const double QUIET_SECONDS = 0.2; /* between lines of progress, and before the first */
@@ -83,6 +84,33 @@ static lac_status read_operands(cli_job *job, operands *in)
     return LAC_OK;
 }
 
+/* A solve that needs the direct solvers reports their absence. */
+static void *load_direct_solvers(void *unused)
+{
+    lac_direct_load();
+    return unused;
+}
+
+static bool is_automatic(const char *name)
+{
+    return !name || strcmp(name, "auto") == 0;
+}
+
+/* Loading the direct solvers takes as long as reading a small system, so the two overlap. */
+static lac_status read_while_loading(cli_job *job, const lac_solve_options *options, operands *in)
+{
+    bool wanted = is_automatic(options->solver) ? is_automatic(options->precond)
+                                                : strcmp(options->solver, "direct") == 0;
+    pthread_t loader;
+    bool loading = wanted && pthread_create(&loader, NULL, load_direct_solvers, NULL) == 0;
+    lac_status status = read_operands(job, in);
+    double start = cli_now();
+    if (loading)
+        pthread_join(loader, NULL);
+    cli_report(job, "load_seconds", cli_json_number(cli_now() - start));
+    return status;
+}
+
 /* Some hundred iterations, at a nanosecond an entry. A factorisation gains nothing from a GPU. */
 static double cpu_seconds(const cli_job *job, const operands *in)
 {
@@ -152,7 +180,7 @@ static lac_status run(cli_job *job)
     lac_solve_options options = {.progress = observe, .progress_user = &seen};
     operands in = {0};
     CLI_TRY(parse(job, &options));
-    CLI_TRY(read_operands(job, &in));
+    CLI_TRY(read_while_loading(job, &options, &in));
     CLI_TRY(place_operands(job, &in));
     seen.several = lac_dense_describe(in.b).cols > 1;
     seen.shown = cli_now();
@@ -182,8 +210,8 @@ static lac_status run(cli_job *job)
 static const cli_option options[] = {
     {"solver", "NAME", "auto, cg, minres, bicgstab, gmres, fgmres, lsmr or direct"},
     {"precond", "NAME",
-     "auto, none, jacobi, block-jacobi, chebyshev, gauss-seidel, ilu0, ic0, ilu0-color, ic0-color "
-     "or ilut"},
+     "auto, none, jacobi, block-jacobi, chebyshev, gauss-seidel, ilu0, ic0, ilu0-color, ic0-color, "
+     "ilut or amg"},
     {"rtol", "NUMBER", "wanted |b - A x| / |b| (1e-8; 1e-5 in single precision)"},
     {"max-iter", "N", "most iterations for each right-hand side"},
     {"restart", "N", "length of a GMRES cycle (30)"},

@@ -72,7 +72,7 @@ static lac_status fetch(lac_stream *stream, lac_direct *direct, const lac_system
     return status;
 }
 
-static lac_status load_module(void)
+lac_status lac_direct_load(void)
 {
     if (lac_library_load(&module) == LAC_OK)
         return LAC_OK;
@@ -96,7 +96,7 @@ lac_status lac_direct_analyse(lac_stream *stream, lac_direct *direct, const lac_
     *forecast = direct->analyses[kind].forecast;
     if (direct->analyses[kind].state && !thorough)
         return LAC_OK;
-    LAC_TRY(load_module());
+    LAC_TRY(lac_direct_load());
     lac_direct_drop(direct, kind);
     const lac_factoriser *factoriser = table->factorisers[kind];
     bool wide = direct->analyses[kind].wide = needs_wide_indices(a, kind, thorough);
