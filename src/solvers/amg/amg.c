@@ -39,36 +39,46 @@ static lac_status coarsen(lac_stream *stream, lac_level *level)
     if (!level->r.plan)
         LAC_TRY(lac_transpose_plan(LAC_ADJOINT, level->p.matrix, NULL, &level->r.plan));
     LAC_TRY(lac_transpose_execute(level->r.plan, &level->r.matrix));
-    LAC_TRY(multiply(level->matrix, level->p.matrix, &level->ap));
-    LAC_TRY(multiply(level->r.matrix, level->ap.matrix, &level->coarse));
+    if (level->plain && !level->near_null && lac_on_cpu(stream)) { /* R A has far fewer rows */
+        LAC_TRY(multiply(level->r.matrix, level->matrix, &level->half));
+        LAC_TRY(multiply(level->half.matrix, level->p.matrix, &level->coarse));
+    } else {
+        LAC_TRY(multiply(level->matrix, level->p.matrix, &level->half));
+        LAC_TRY(multiply(level->r.matrix, level->half.matrix, &level->coarse));
+    }
     LAC_TRY(plan_spmv(stream, &level->p, TRANSFER_USES));
     LAC_TRY(plan_spmv(stream, &level->r, TRANSFER_USES));
-    return plan_spmv(stream, &level->coarse, LEVEL_USES);
+    return plan_spmv(stream, &level->coarse, level->sweeps ? TRANSFER_USES : LEVEL_USES);
 }
 
-static lac_status take_vectors(lac_level *level, bool first)
+/* Chooses how a new level is smoothed and coarsened, and gives it its vectors.
+ *
+ * Smoothing the first prolongator halves the iterations, but costs more than those do. Where a
+ * level has kept most of the entries of the one before, smoothing would fill the next one in.
+ * A sweep starts from zero, so it suits only the levels that a cycle visits once; and products
+ * with a constant stencil cost less than it does. */
+static lac_status open_level(lac_level *level, int depth, const lac_traits *traits)
 {
     lac_arena *memory = &level->memory;
     int64_t rows = level->a.rows;
-    size_t size = lac_value_size(level->a.type),
-           real = lac_value_size(lac_real_type(level->a.type));
+    size_t size = lac_value_size(level->a.type);
+    size_t real = lac_value_size(lac_real_type(level->a.type));
+    level->plain = depth == 0 || 3 * level->a.entries > 2 * level[-1].a.entries;
+    level->sweeps = lac_on_cpu(memory->stream) && traits->hermitian &&
+                    (depth == 1 || (depth == 0 && !traits->constant_diagonal));
     level->inverse_diagonal = lac_take(memory, rows, size);
     level->scales = lac_take(memory, rows, real);
     level->masses = lac_take(memory, rows, real);
     level->work = lac_take(memory, rows, size);
-    level->b = first ? NULL : lac_take(memory, rows, size);
-    level->x = first ? NULL : lac_take(memory, rows, size);
+    level->b = depth == 0 ? NULL : lac_take(memory, rows, size);
+    level->x = depth == 0 ? NULL : lac_take(memory, rows, size);
     level->inverse = rows > LAC_MOST_DENSE_ROWS ? NULL : lac_take(memory, 2 * rows * rows, size);
     return memory->status;
 }
 
-/* Leaves the level without T if aggregation would not shrink it.
- *
- * Smoothing the first prolongator halves the iterations, but costs more than those do. Where a
- * level has kept most of the entries of the one before, smoothing would fill the next one in. */
-static lac_status aggregate(lac_stream *stream, lac_level *level, int depth)
+/* Leaves the level without T if aggregation would not shrink it. */
+static lac_status aggregate(lac_stream *stream, lac_level *level)
 {
-    level->plain = depth == 0 || 3 * level->a.entries > 2 * level[-1].a.entries;
     lac_arena scratch = {.stream = stream};
     lac_aggregates aggregates;
     lac_status status = lac_aggregate(&scratch, level, &aggregates);
@@ -132,15 +142,18 @@ static lac_status renew(lac_stream *stream, lac_precond *m)
         lac_level *level = &h->levels[depth];
         bool is_new = depth == h->count;
         if (is_new)
-            LAC_TRY(take_vectors(level, h->count++ == 0));
+            LAC_TRY(open_level(level, h->count++, &m->a->traits));
         LAC_TRY(lac_level_measure(stream, h, depth));
         if (level->inverse)
             return lac_level_invert(stream, level);
         if (is_new && depth + 1 < LAC_MOST_LEVELS)
-            LAC_TRY(aggregate(stream, level, depth));
+            LAC_TRY(aggregate(stream, level));
+        if (level->t)
+            LAC_TRY(coarsen(stream, level));
+        if (level->sweeps)
+            LAC_TRY(lac_sweep_prepare(stream, level));
         if (!level->t)
             return LAC_OK;
-        LAC_TRY(coarsen(stream, level));
         level[1].matrix = level->coarse.matrix;
         level[1].a = lac_csr_of(level->coarse.matrix);
         level->visits = visits_below(level, depth);
@@ -168,7 +181,7 @@ static void destroy(lac_stream *stream, lac_precond *m)
 {
     lac_hierarchy *h = m->state;
     for (lac_level *level = h->levels; level < h->levels + LAC_MOST_LEVELS; level++) {
-        const lac_product products[] = {level->p, level->r, level->ap, level->coarse};
+        const lac_product products[] = {level->p, level->r, level->half, level->coarse};
         for (size_t i = 0; i < LAC_COUNT(products); i++) {
             lac_release(products[i].spmv);
             lac_release(products[i].plan);

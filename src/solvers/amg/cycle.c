@@ -55,6 +55,19 @@ static lac_status smooth(lac_stream *stream, const lac_hierarchy *h, int depth, 
     return LAC_OK;
 }
 
+/* Leaves the residual in the level's `work`. */
+static lac_status smooth_down(lac_stream *stream, const lac_hierarchy *h, int depth, bool from_zero,
+                              const void *b, void *x)
+{
+    const lac_level *level = &h->levels[depth];
+    if (level->sweeps)
+        return lac_sweep_down(stream, level, b, x);
+    LAC_TRY(smooth(stream, h, depth, from_zero, b, x));
+    LAC_TRY(lac_level_multiply(stream, h, depth, x, level->work));
+    return lac_array_axpby(stream, level->a.type, level->a.rows, lac_real(1), b, lac_real(-1),
+                           level->work);
+}
+
 static lac_status cycle(lac_stream *stream, const lac_hierarchy *h, int depth, bool from_zero,
                         const void *b, void *x)
 {
@@ -63,11 +76,8 @@ static lac_status cycle(lac_stream *stream, const lac_hierarchy *h, int depth, b
     if (level->inverse)
         return LAC_LAUNCH(stream, coarsest_solve, CSR_VARIANT(a), level->inverse, b, x, a->rows);
 
-    LAC_TRY(smooth(stream, h, depth, from_zero, b, x));
+    LAC_TRY(smooth_down(stream, h, depth, from_zero, b, x));
     if (depth + 1 < h->count) {
-        LAC_TRY(lac_level_multiply(stream, h, depth, x, level->work));
-        LAC_TRY(
-            lac_array_axpby(stream, a->type, a->rows, lac_real(1), b, lac_real(-1), level->work));
         LAC_TRY(lac_spmv_apply(stream, level->r.spmv, level->work, next->b));
         for (int visit = 0; visit < level->visits; visit++)
             LAC_TRY(cycle(stream, h, depth + 1, visit == 0, next->b, next->x));
@@ -75,7 +85,8 @@ static lac_status cycle(lac_stream *stream, const lac_hierarchy *h, int depth, b
                                  lac_real(1)};
         LAC_TRY(level->p.spmv->method->execute(stream, level->p.spmv, &correct));
     }
-    return smooth(stream, h, depth, false, b, x);
+    return level->sweeps ? lac_sweep_up(stream, level, b, x)
+                         : smooth(stream, h, depth, false, b, x);
 }
 
 lac_status lac_cycle(lac_stream *stream, const lac_hierarchy *h, const void *b, void *x)

@@ -2,7 +2,7 @@
  *
  *     T   tentative prolongator: the near-null vectors, cut into aggregates
  *     S   I − ω D⁻¹ A, without A's weak entries
- *     P = S T,   R = Pᴴ,   and the next level's matrix is R (A P)
+ *     P = S T,   R = Pᴴ,   and the next level's matrix is R A P
  *
  * The aggregates, T and every pattern outlast new values. */
 #ifndef LAC_SOLVERS_AMG_LEVEL_H
@@ -34,11 +34,15 @@ typedef struct {
     double radius;          /* an upper estimate of the spectral radius of D⁻¹A */
     void *b, *x, *work;     /* the first level has its b and x from the caller */
 
-    lac_matrix *t, *s; /* NULL on the last level, as is all of the next line */
-    lac_product p, r, ap, coarse;
-    bool plain;    /* P = T, and there is no S */
-    int visits;    /* of the next level in each cycle */
-    void *inverse; /* dense, if the last level is small */
+    bool sweeps; /* Gauss-Seidel is the smoother; see sweep.c */
+    int sweepers;
+    lac_csr lower, cross;
+
+    lac_matrix *t, *s;              /* NULL on the last level, as is all of the next line */
+    lac_product p, r, half, coarse; /* `half` is A P or R A */
+    bool plain;                     /* P = T, and there is no S */
+    int visits;                     /* of the next level in each cycle */
+    void *inverse;                  /* dense, if the last level is small */
 } lac_level;
 
 enum { LAC_MOST_LEVELS = 16, LAC_MOST_DENSE_ROWS = 128, LAC_MOST_MODES = 32 };
@@ -81,6 +85,12 @@ lac_status lac_prolongator_fill(lac_stream *stream, lac_level *level);
 
 /* spectrum.c: the diagonal's arrays and the radius, from the level's current values. */
 lac_status lac_level_measure(lac_stream *stream, lac_hierarchy *h, int depth);
+
+/* sweep.c. Preparing changes the inverse diagonal. The sweep down starts from x = 0, and leaves the
+ * residual in `work`. */
+lac_status lac_sweep_prepare(lac_stream *stream, lac_level *level);
+lac_status lac_sweep_down(lac_stream *stream, const lac_level *level, const void *b, void *x);
+lac_status lac_sweep_up(lac_stream *stream, const lac_level *level, const void *b, void *x);
 
 /* cycle.c: y = A x on a level; the dense inverse; and x ≈ A⁻¹ b on the first level. */
 lac_status lac_level_multiply(lac_stream *stream, const lac_hierarchy *h, int depth, const void *x,

@@ -99,7 +99,7 @@ static lac_status measure(lac_arena *scratch, lac_hierarchy *h, int depth)
         LAC_TRY(scratch->status);
     }
     LAC_TRY(LAC_LAUNCH_WITH(scratch->stream, level_diagonal, CSR_VARIANT(a), &args));
-    if (a->rows <= LAC_MOST_DENSE_ROWS)
+    if (level->inverse || (level->sweeps && level->plain))
         return LAC_OK;
 
     int64_t magnitude = 0;

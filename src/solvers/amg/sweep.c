@@ -1,0 +1,68 @@
+/* Symmetric Gauss-Seidel, the smoother of large Hermitian levels on the CPU. It smooths about as
+ * well as the Chebyshev steps, and reads a quarter of the entries.
+ *
+ * Each thread sweeps its own rows. With A = L + D + Lᴴ + C, L is the lower triangle within those
+ * blocks and C holds what couples them. D is the diagonal, enlarged by half the size of a row of C
+ * so that the sweeps always converge; the diagonal of C takes that back. */
+#include "core/scan.h"
+#include "solvers/amg/level.h"
+#include "solvers/amg/sweep_kernels.h"
+
+enum { THREAD_GRAIN = 100000 }; /* entries; more blocks would also smooth less */
+
+static sweep_args arguments(const lac_level *level, const void *b, void *x)
+{
+    const lac_csr *lower = &level->lower, *cross = &level->cross;
+    return (sweep_args){.a = CSR_ARRAYS(&level->a),
+                        .scales = level->scales,
+                        .lower = {lower->offsets, lower->columns, lower->values},
+                        .cross = {cross->offsets, cross->columns, cross->values},
+                        .inverse_diagonal = level->inverse_diagonal,
+                        .b = b,
+                        .x = x,
+                        .work = level->work,
+                        .count = level->sweepers,
+                        .rows = level->a.rows,
+                        .share = lac_ceil_div(level->a.rows, level->sweepers)};
+}
+
+static lac_status allocate(lac_stream *stream, lac_level *level)
+{
+    const lac_csr *a = &level->a;
+    lac_csr *parts[] = {&level->lower, &level->cross};
+    level->sweepers = lac_threads_for(lac_context_of(stream), a->entries, THREAD_GRAIN);
+    for (size_t i = 0; i < LAC_COUNT(parts); i++)
+        parts[i]->offsets = lac_take(&level->memory, a->rows + 1, lac_index_size(a->index));
+    LAC_TRY(level->memory.status);
+    sweep_args args = arguments(level, NULL, NULL);
+    LAC_TRY(LAC_LAUNCH_WITH(stream, sweep_split, CSR_VARIANT(a), &args));
+    for (size_t i = 0; i < LAC_COUNT(parts); i++) {
+        LAC_TRY(lac_scan(stream, a->index, parts[i]->offsets, a->rows, &parts[i]->entries));
+        parts[i]->columns = lac_take(&level->memory, parts[i]->entries, lac_index_size(a->index));
+        parts[i]->values = lac_take(&level->memory, parts[i]->entries, lac_value_size(a->type));
+    }
+    return level->memory.status;
+}
+
+lac_status lac_sweep_prepare(lac_stream *stream, lac_level *level)
+{
+    if (!level->sweepers)
+        LAC_TRY(allocate(stream, level));
+    sweep_args args = arguments(level, NULL, NULL);
+    return LAC_LAUNCH_WITH(stream, sweep_split, CSR_VARIANT(&level->a), &args);
+}
+
+lac_status lac_sweep_down(lac_stream *stream, const lac_level *level, const void *b, void *x)
+{
+    sweep_args args = arguments(level, b, x);
+    LAC_TRY(LAC_LAUNCH_WITH(stream, sweep_down, CSR_VARIANT(&level->a), &args));
+    args.b = NULL;
+    return LAC_LAUNCH_WITH(stream, sweep_across, CSR_VARIANT(&level->a), &args);
+}
+
+lac_status lac_sweep_up(lac_stream *stream, const lac_level *level, const void *b, void *x)
+{
+    sweep_args args = arguments(level, b, x);
+    LAC_TRY(LAC_LAUNCH_WITH(stream, sweep_across, CSR_VARIANT(&level->a), &args));
+    return LAC_LAUNCH_WITH(stream, sweep_up, CSR_VARIANT(&level->a), &args);
+}
