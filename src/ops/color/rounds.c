@@ -7,8 +7,10 @@ enum {
     ENTRIES_PER_LANE = 8,
     MOST_ENTRIES_PER_LANE = 32,
     THREADS_PER_UNIT = 1024, /* that keep a multiprocessor busy */
-    FIRST_BATCH = 12,        /* rounds before the host asks whether a GPU is done */
-    LATER_BATCH = 4,
+    MOST_STRAGGLERS = 4096,
+    SMALL_GRAPH = 4000000, /* entries up to which a round costs a GPU little more than its launch */
+    SMALL_BATCH = 12,      /* rounds before the host asks what is left of such a graph */
+    LARGE_BATCH = 4,
 };
 
 /* Threads for a row: by its length, and more where the rows alone cannot fill the device. */
@@ -25,15 +27,35 @@ static int choose_shift(const lac_context *context, const lac_csr *graph)
 
 static lac_status run_round(lac_stream *stream, int variant, rounds_args *args)
 {
-    uint32_t *spare = (uint32_t *)args->before;
+    uint32_t *spare = args->before;
     args->before = args->after;
     args->after = spare;
     args->round++;
-    if (lac_on_cpu(stream) || (args->shift == 0 && args->long_count == 0))
+    if (lac_on_cpu(stream) || (args->shift == 0 && args->singled_count == 0))
         return LAC_LAUNCH_WITH(stream, rounds_rows, variant, args);
     rounds_args groups = *args;
-    groups.count = args->long_count + lac_ceil_div(args->rows << args->shift, GROUP_SIZE);
+    groups.count = args->singled_count;
+    if (args->singled != args->stragglers)
+        groups.count += lac_ceil_div(args->rows << args->shift, GROUP_SIZE);
     return LAC_LAUNCH_WITH(stream, rounds_lanes, variant, &groups);
+}
+
+static lac_status run_rounds(lac_stream *stream, const lac_csr *graph, rounds_args *args)
+{
+    int variant = lac_variant(LAC_VALUE_AUTO, graph->index);
+    int batch = !lac_on_cpu(stream) && graph->entries <= SMALL_GRAPH ? SMALL_BATCH : LARGE_BATCH;
+    for (int64_t left = 1; left > 0;) {
+        for (int i = 0; i < batch; i++)
+            LAC_TRY(run_round(stream, variant, args));
+        LAC_TRY(lac_fill(stream, args->counter, 0, 1, lac_index_size(graph->index)));
+        LAC_TRY(LAC_LAUNCH_WITH(stream, rounds_census, variant, args));
+        LAC_TRY(lac_read_index(stream, graph->index, args->counter, 0, &left));
+        if (left <= args->room) {
+            args->singled = args->stragglers;
+            args->singled_count = left;
+        }
+    }
+    return LAC_OK;
 }
 
 static lac_status color_in_rounds(lac_color_job *job, bool speculate, bool seeded)
@@ -46,6 +68,7 @@ static lac_status color_in_rounds(lac_color_job *job, bool speculate, bool seede
     bool on_cpu = lac_on_cpu(stream);
     int shift = choose_shift(lac_context_of(stream), graph);
     int64_t longest = on_cpu ? INT64_MAX : MOST_ENTRIES_PER_LANE << shift;
+    int64_t room = on_cpu ? 0 : lac_min(MOST_STRAGGLERS, graph->rows / 8);
     int64_t palette = lac_min(graph->rows + 1, MOST_COLORS);
     rounds_args args = {
         .graph = CSR_ARRAYS(graph),
@@ -53,25 +76,21 @@ static lac_status color_in_rounds(lac_color_job *job, bool speculate, bool seede
         .after = lac_take(scratch, graph->rows, sizeof(uint32_t)),
         .colors = job->colors,
         .used = lac_take_zeros(scratch, palette + 1, sizeof(int32_t)),
-        .long_rows = lac_take(scratch, graph->entries / longest, size),
-        .progress = lac_take_zeros(scratch, PROGRESS_COUNTERS, size),
+        .singled = lac_take(scratch, graph->entries / longest, size),
+        .stragglers = lac_take(scratch, room, size),
+        .counter = lac_take_zeros(scratch, 1, size),
         .count = graph->rows,
         .rows = graph->rows,
         .longest = longest,
+        .room = room,
         .shift = shift,
         .speculate = speculate,
         .seeded = seeded,
     };
     LAC_TRY(scratch->status);
     LAC_TRY(LAC_LAUNCH_WITH(stream, rounds_start, variant, &args));
-    LAC_TRY(
-        lac_read_index(stream, graph->index, args.progress, PROGRESS_LONG_ROWS, &args.long_count));
-
-    for (int64_t unfinished = 0; unfinished == args.round;) {
-        for (int batch = on_cpu ? 1 : args.round ? LATER_BATCH : FIRST_BATCH; batch > 0; batch--)
-            LAC_TRY(run_round(stream, variant, &args));
-        LAC_TRY(lac_read_index(stream, graph->index, args.progress, PROGRESS_ROUND, &unfinished));
-    }
+    LAC_TRY(lac_read_index(stream, graph->index, args.counter, 0, &args.singled_count));
+    LAC_TRY(run_rounds(stream, graph, &args));
     LAC_TRY(lac_scan(stream, LAC_I32, args.used, palette, &job->count));
     return LAC_LAUNCH_WITH(stream, rounds_finish, variant, &args);
 }

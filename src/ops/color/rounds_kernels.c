@@ -14,7 +14,7 @@
 
 #include "ops/color/scramble.h"
 
-enum { WINDOW = 64, RIVALS_PER_CHOICE = 12, FIRST_CHOICES = 8, BATCH = 4 };
+enum { WINDOW = 64, RIVALS_PER_CHOICE = 12, FIRST_CHOICES = 8, BATCH = 4, FAN_IN = 16 };
 
 /* What a row learns from its neighbours. The sets are of the colours in its window. */
 typedef struct {
@@ -80,7 +80,7 @@ INLINE void rounds_start(const rounds_args *a, int64_t row)
             luck_of((idx_t)row, 1) % (uint32_t)min64(1 + degree / RIVALS_PER_CHOICE, FIRST_CHOICES);
     a->after[row] = with_color(rank << 1, color);
     if (degree > a->longest)
-        a->long_rows[idx_atomic_add(&a->progress[PROGRESS_LONG_ROWS], 1)] = (idx_t)row;
+        a->singled[idx_atomic_add(a->counter, 1)] = (idx_t)row;
 }
 MAP_KERNEL(rounds_start)
 
@@ -149,9 +149,7 @@ INLINE void advance(const rounds_args *a, idx_t row, uint32_t state, tally seen)
 {
     if (!(state & STATE_FINAL)) {
         state = next_state(a, row, state, seen);
-        if (!(state & STATE_FINAL))
-            idx_atomic_max(&a->progress[PROGRESS_ROUND], a->round);
-        else if (!a->used[color_of(state)])
+        if (state & STATE_FINAL && !a->used[color_of(state)])
             a->used[color_of(state)] = 1;
     }
     a->after[row] = state;
@@ -167,33 +165,51 @@ INLINE void rounds_rows(const rounds_args *a, int64_t row)
 }
 MAP_KERNEL(rounds_rows)
 
+INLINE tally both(tally a, tally b)
+{
+    tally sum = {a.taken | b.taken, a.guessed | b.guessed, a.rivals + b.rivals,
+                 a.beaten | b.beaten};
+    return sum;
+}
+
 INLINE void rounds_lanes(const rounds_args *a, LOCAL group_tallies *tallies)
 {
     int thread = thread_id();
-    bool whole = group_id() < a->long_count;
+    bool whole = group_id() < a->singled_count;
     int lanes = whole ? GROUP_SIZE : 1 << a->shift, lane = thread & (lanes - 1);
-    int64_t row = whole ? a->long_rows[group_id()]
-                        : ((group_id() - a->long_count) * GROUP_SIZE + thread) >> a->shift;
-    bool mine = whole || (row < a->rows && (!a->long_count || degree_of(a, row) <= a->longest));
+    int64_t row = whole ? a->singled[group_id()]
+                        : ((group_id() - a->singled_count) * GROUP_SIZE + thread) >> a->shift;
+    bool mine = whole || (row < a->rows && (!a->singled_count || degree_of(a, row) <= a->longest));
     uint32_t state = mine ? a->before[row] : (uint32_t)STATE_FINAL;
+    bool active = !(state & STATE_FINAL);
     tally seen = {0, 0, 0, 0};
-    if (!(state & STATE_FINAL)) {
+    if (active)
         seen = survey(a, (idx_t)row, state, lane, lanes);
-        tallies->of[thread] = seen;
+    for (int stride = 1; stride < lanes; stride *= FAN_IN) {
+        if (active && (lane & (stride - 1)) == 0)
+            tallies->of[thread] = seen;
+        group_barrier();
+        int reach = stride * FAN_IN < lanes ? stride * FAN_IN : lanes;
+        if (active && (lane & (reach - 1)) == 0)
+            for (int i = stride; i < reach; i += stride)
+                seen = both(seen, tallies->of[thread + i]);
     }
-    group_barrier();
-    if (!mine || lane != 0)
-        return;
-    for (int i = 1; i < lanes && !(state & STATE_FINAL); i++) {
-        tally more = tallies->of[thread + i];
-        seen.taken |= more.taken;
-        seen.guessed |= more.guessed;
-        seen.rivals += more.rivals;
-        seen.beaten |= more.beaten;
-    }
-    advance(a, (idx_t)row, state, seen);
+    if (mine && lane == 0)
+        advance(a, (idx_t)row, state, seen);
 }
 GROUP_KERNEL(rounds_lanes, GROUP_SIZE, group_tallies)
+
+/* Lists the unfinished rows. Later rounds may visit no others, so both arrays get every state. */
+INLINE void rounds_census(const rounds_args *a, int64_t row)
+{
+    uint32_t state = a->before[row] = a->after[row];
+    if (state & STATE_FINAL || *a->counter > a->room)
+        return;
+    idx_t place = idx_atomic_add(a->counter, 1);
+    if (place < a->room)
+        a->stragglers[place] = (idx_t)row;
+}
+MAP_KERNEL(rounds_census)
 
 INLINE void rounds_finish(const rounds_args *a, int64_t row)
 {
