@@ -100,6 +100,22 @@ DEVICE_TEST(batches_and_shared_matrices_are_solved)
     }
 }
 
+DEVICE_TEST(the_scale_of_an_equation_does_not_matter)
+{
+    problem p = needs_pivoting(200, 1, 1, usual->type);
+    for (int64_t i = 0; i < p.rows; i++) {
+        double scale = exp2((double)test_below(80) - 40);
+        p.b[i] *= scale;
+        for (int band = 0; band < 3; band++)
+            p.bands[band][i] *= scale;
+    }
+    FOR_EACH_METHOD (method, "gtsv") {
+        double complex *x = NULL;
+        OK(solve(p, usual->type, LAC_COLUMN_MAJOR, method, &x));
+        expect_close(x, p.x, p.rows, usual->type, method);
+    }
+}
+
 DEVICE_TEST(a_singular_system_leaves_the_batch_alone)
 {
     enum { ROWS = 40, UNKNOWN = 21 };

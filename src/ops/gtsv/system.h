@@ -22,6 +22,27 @@ typedef struct {
     val_t lower, diagonal, upper, b;
 } gtsv_row;
 
+/* What pivots are compared by. */
+INLINE real_t pivot_size(val_t a)
+{
+    return REAL(fabs)(val_re(a)) + REAL(fabs)(val_im(a));
+}
+
+/* Scales a row to about 1, by a power of two and so exactly. Pivoting would otherwise favour an
+ * equation for the units that it is written in. */
+INLINE gtsv_row equilibrated(gtsv_row r)
+{
+    union {
+        real_t real;
+        real_bits_t bits;
+    } power = {pivot_size(r.lower) + pivot_size(r.diagonal) + pivot_size(r.upper)};
+    power.bits &= ~(real_bits(REAL_MIN) - 1);
+    real_t scale = power.real >= REAL_MIN && power.real <= 1 / REAL_MIN ? 1 / power.real : 1;
+    gtsv_row scaled = {val_scale(scale, r.lower), val_scale(scale, r.diagonal),
+                       val_scale(scale, r.upper), val_scale(scale, r.b)};
+    return scaled;
+}
+
 /* Rows past the last are those of the identity. */
 INLINE gtsv_row gtsv_row_at(gtsv_arrays a, gtsv_layout layout, int64_t row, int64_t column)
 {
@@ -34,13 +55,7 @@ INLINE gtsv_row gtsv_row_at(gtsv_arrays a, gtsv_layout layout, int64_t row, int6
         r.upper = a.upper[element_at(layout.upper, row, column)];
     r.diagonal = a.diagonal[element_at(layout.diagonal, row, column)];
     r.b = a.b[element_at(layout.b, row, column)];
-    return r;
-}
-
-/* What pivots are compared by. */
-INLINE real_t pivot_size(val_t a)
-{
-    return REAL(fabs)(val_re(a)) + REAL(fabs)(val_im(a));
+    return equilibrated(r);
 }
 
 /* The pivot for an unknown. A zero is blamed, and replaced so that the work goes on. */
