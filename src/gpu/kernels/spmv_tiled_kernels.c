@@ -9,36 +9,41 @@ enum {
     TILE_LENGTH = PER_THREAD * GROUP_SIZE,
 };
 
+/* The threads to a row for which the slowest thread has the fewest steps. */
+INLINE int best_shift(int64_t rows, int64_t entries, int64_t longest)
+{
+    int best = 0;
+    int64_t least = INT64_MAX;
+    for (int shift = 0; shift <= 8; shift++) {
+        int64_t rounds = (((rows + 1) << shift) + GROUP_SIZE - 1) / GROUP_SIZE;
+        int64_t steps =
+            rounds * (8 + 3 * shift + (entries / (rows + 1) >> shift)) + (longest >> shift) / 4;
+        best = steps < least ? shift : best;
+        least = min64(steps, least);
+    }
+    return best;
+}
+
 INLINE void tile_describe(const tile_pattern_args *a, int64_t index)
 {
     int64_t first = index * TILE_LENGTH, last = min64(first + TILE_LENGTH, a->entries);
     idx_t row = lower_bound(a->a.offsets, 0, (idx_t)a->rows, (idx_t)first), end = (idx_t)a->rows;
     if (index + 1 < a->count)
         end = lower_bound(a->a.offsets, row, end, (idx_t)last);
+    int64_t longest = min64(a->a.offsets[row], last) - first;
+    for (int64_t i = row; i < min64(end, row + TILE_LENGTH); i++)
+        longest = max64(longest, min64(a->a.offsets[i + 1], last) - a->a.offsets[i]);
 
     /* The window of near columns is centred on the middle of a row from the middle of the tile. */
     int64_t middle = (first + last) / 2, centre = row + (end - row) / 2;
     if (end - row > 1 && a->a.offsets[centre] < a->a.offsets[centre + 1])
         middle = ((int64_t)a->a.offsets[centre] + a->a.offsets[centre + 1]) / 2;
-    tile_t tile = {row, end - row, max64(a->a.columns[middle] - FAR_COLUMN / 2, 0)};
+    tile_t tile = {row, max64(a->a.columns[middle] - FAR_COLUMN / 2, 0), end - row,
+                   best_shift(end - row, last - first, longest)};
     a->tiles[index] = tile;
     idx_atomic_max(&a->figures[TILE_MOST_ROWS], end - row);
 }
 MAP_KERNEL(tile_describe)
-
-INLINE void tile_mark(const tile_pattern_args *a, int64_t run)
-{
-    tile_t tile = a->tiles[run / GROUP_SIZE];
-    idx_t row = (idx_t)tile.first_row, last = (idx_t)(tile.first_row + tile.rows);
-    uint32_t ends = 0;
-    for (int64_t first = run * PER_THREAD, k = first; k < min64(first + PER_THREAD, a->entries);) {
-        row = lower_bound(a->a.offsets, row, last, (idx_t)k + 1);
-        k = a->a.offsets[row];
-        ends |= k - first <= PER_THREAD ? 1U << (k - 1 - first) : 0;
-    }
-    a->ends[run] = (uint8_t)ends;
-}
-MAP_KERNEL(tile_mark)
 
 INLINE void tile_compress(const tile_pattern_args *a, int64_t k)
 {
@@ -51,10 +56,10 @@ INLINE void tile_compress(const tile_pattern_args *a, int64_t k)
 }
 MAP_KERNEL(tile_compress)
 
-/* A gap after every 16 products keeps the threads' runs off each other's banks. */
+/* A gap after every 16 products keeps rows of even length off each other's banks. */
 typedef struct {
     val_t products[TILE_LENGTH + TILE_LENGTH / 16];
-    val_t rests[GROUP_SIZE]; /* of each run, the sum after its last end of a row */
+    group_scratch scratch;
 } tile_shared;
 
 INLINE int spread(int i)
@@ -92,47 +97,21 @@ INLINE void multiply_entries(const spmv_tiled_args *a, int64_t first, int length
         shared->products[spread(i * GROUP_SIZE + thread_id())] = values[i];
 }
 
-/* Leaves at each end of a row the sum of the products that the thread's run has of it. */
-INLINE void sum_run(uint32_t ends, LOCAL tile_shared *shared)
-{
-    LOCAL val_t *run = &shared->products[spread(thread_id() * PER_THREAD)];
-    val_t sum = val_zero();
-    UNROLL
-    for (int i = 0; i < PER_THREAD; i++) {
-        sum = val_add(sum, run[i]);
-        if (ends >> i & 1) {
-            run[i] = sum;
-            sum = val_zero();
-        }
-    }
-    shared->rests[thread_id()] = sum;
-}
-
-/* The products [first, last) of the tile's row `slot`, counting the tail before its rows as 0. The
- * end lies past the tile if the row does. */
+/* The products [first, last) of the tile's row `slot`, counting the tail before its rows as 0. */
 typedef struct {
     int first, last;
 } span_t;
 
-INLINE span_t span_of(const spmv_tiled_args *a, tile_t tile, int64_t slot, int64_t first)
+INLINE span_t span_of(const spmv_tiled_args *a, tile_t tile, int64_t slot, int64_t first,
+                      int length)
 {
     GLOBAL const idx_t *offsets = a->a.offsets + tile.first_row + slot;
     span_t span = {0, 0};
     if (slot <= tile.rows) {
         span.first = slot ? (int)(offsets[-1] - first) : 0;
-        span.last = (int)min64(offsets[0] - first, TILE_LENGTH + 1);
+        span.last = (int)min64(offsets[0] - first, length);
     }
     return span;
-}
-
-INLINE val_t sum_span(span_t span, LOCAL const tile_shared *shared)
-{
-    val_t sum = val_zero();
-    if (span.first == span.last)
-        return sum;
-    for (int run = span.first / PER_THREAD; run < (span.last - 1) / PER_THREAD; run++)
-        sum = val_add(sum, shared->rests[run]);
-    return span.last > TILE_LENGTH ? sum : val_add(sum, shared->products[spread(span.last - 1)]);
 }
 
 INLINE void spmv_tiled(const spmv_tiled_args *a, LOCAL tile_shared *shared)
@@ -140,24 +119,26 @@ INLINE void spmv_tiled(const spmv_tiled_args *a, LOCAL tile_shared *shared)
     int64_t first = group_id() * TILE_LENGTH;
     int length = (int)min64(a->entries - first, TILE_LENGTH);
     tile_t tile = a->tiles[group_id()];
-    uint32_t ends = a->ends[group_id() * GROUP_SIZE + thread_id()];
+    int lanes = 1 << tile.shift, lane = thread_id() & (lanes - 1), step = GROUP_SIZE >> tile.shift;
+    int slot = thread_id() >> tile.shift;
     if (a->near)
         multiply_entries(a, first, length, tile.base, true, shared);
     else
         multiply_entries(a, first, length, 0, false, shared);
-    span_t next = span_of(a, tile, thread_id(), first);
-    group_barrier();
-    sum_run(ends, shared);
+    span_t next = span_of(a, tile, slot, first, length);
     group_barrier();
 
-    for (int64_t slot = thread_id(); slot <= tile.rows; slot += GROUP_SIZE) {
+    for (int64_t done = 0; done <= tile.rows; done += step) {
         span_t span = next;
-        next = span_of(a, tile, slot + GROUP_SIZE, first);
-        val_t sum = sum_span(span, shared);
-        if (slot == 0)
+        next = span_of(a, tile, done + step + slot, first, length);
+        val_t sum = val_zero();
+        for (int i = span.first + lane; i < span.last; i += lanes)
+            sum = val_add(sum, shared->products[spread(i)]);
+        sum = lanes_sum(sum, lanes, &shared->scratch);
+        if (lane == 0 && done + slot == 0)
             a->tails[group_id()] = sum;
-        else
-            store_row(output_of(a->vectors, a->factors), tile.first_row + slot - 1, sum);
+        else if (lane == 0 && done + slot <= tile.rows)
+            store_row(output_of(a->vectors, a->factors), tile.first_row + done + slot - 1, sum);
     }
 }
 GROUP_KERNEL(spmv_tiled, GROUP_SIZE, tile_shared)

@@ -13,24 +13,22 @@ enum { FAR_COLUMN = 0xffff };
 /* A tile owns the rows that begin in it. What comes before the first is the tail of an earlier row.
  */
 typedef struct __attribute__((aligned(16))) {
-    int64_t first_row, rows;
-    int64_t base;
+    int64_t first_row, base;
+    int64_t rows;
+    int64_t shift; /* 1 << shift threads add up each row */
 } tile_t;
 
-/* An item of tile_describe is a tile; of tile_mark, a thread's run of entries, for which `ends` has
- * a bit at each that ends a row; and of tile_compress, an entry. */
+/* An item of tile_describe is a tile, and one of tile_compress an entry. */
 enum { TILE_MOST_ROWS, TILE_FAR_COLUMNS, TILE_FIGURES };
 typedef struct {
     csr_arrays a;
     GLOBAL tile_t *tiles;
-    GLOBAL uint8_t *ends;
     GLOBAL uint16_t *near;
     GLOBAL idx_t *figures;
     int64_t count;
     int64_t rows, entries;
-} tile_pattern_args, tile_describe_args, tile_mark_args, tile_compress_args;
+} tile_pattern_args, tile_describe_args, tile_compress_args;
 KERNEL_BY_BOTH(tile_describe);
-KERNEL_BY_BOTH(tile_mark);
 KERNEL_BY_BOTH(tile_compress);
 
 /* A group of spmv_tiled takes a tile. An item of spmv_tails is a tile too, and adds the tails of
@@ -39,7 +37,6 @@ typedef struct {
     csr_arrays a;
     spmv_vectors vectors;
     GLOBAL const tile_t *tiles;
-    GLOBAL const uint8_t *ends;
     GLOBAL const uint16_t *near;
     GLOBAL val_t *tails;
     int64_t count;

@@ -37,7 +37,6 @@ static lac_status analyse(lac_stream *stream, lac_plan *plan)
     int64_t count = lac_ceil_div(csr->entries, length);
     tile_pattern_args args = {CSR_ARRAYS(csr),
                               lac_take(&plan->memory, count, sizeof(tile_t)),
-                              lac_take(&plan->memory, count, GROUP_SIZE),
                               NULL,
                               stream->partials,
                               count,
@@ -46,7 +45,6 @@ static lac_status analyse(lac_stream *stream, lac_plan *plan)
     spmv_tiled_args *state = plan->state;
     *state = (spmv_tiled_args){.a = args.a,
                                .tiles = args.tiles,
-                               .ends = args.ends,
                                .tails = lac_take(&plan->memory, count, value_size),
                                .count = count,
                                .entries = csr->entries};
@@ -56,8 +54,6 @@ static lac_status analyse(lac_stream *stream, lac_plan *plan)
     LAC_TRY(read_figure(stream, csr, TILE_MOST_ROWS, &most_rows));
     if (plan->automatic && most_rows > length + csr->entries / 1000)
         return lac_decline("one group would be left with a long run of empty rows");
-    args.count = count * GROUP_SIZE;
-    LAC_TRY(LAC_LAUNCH_WITH(stream, tile_mark, CSR_VARIANT(csr), &args));
     return plan->uses < 10 ? LAC_OK : compress(stream, plan, &args);
 }
 
