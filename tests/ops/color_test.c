@@ -100,6 +100,18 @@ DEVICE_TEST(every_method_colours_a_plus_its_transpose)
             color_by_every_method(samples[i], distance, test_variants[i % 2]);
 }
 
+/* A clique, and then one edge that is stored on one side only. */
+TEST(symmetric_and_nearly_symmetric_cliques_are_coloured)
+{
+    enum { N = 150, CLIQUE = 140 };
+    double *dense = test_alloc(N * N, sizeof *dense);
+    for (int64_t i = 0; i < CLIQUE * CLIQUE; i++)
+        dense[i / CLIQUE * N + i % CLIQUE] = 1;
+    color_by_every_method(sample_of(N, N, dense), 1, test_variants[0]);
+    dense[(CLIQUE + 1) * N + CLIQUE + 2] = 1;
+    color_by_every_method(sample_of(N, N, dense), 1, test_variants[1]);
+}
+
 DEVICE_TEST(a_hub_is_coloured)
 {
     color_by_every_method(sample_random(900, 900, one_hub), 1, test_variants[0]);

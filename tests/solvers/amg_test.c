@@ -157,6 +157,10 @@ TEST(amg_says_what_does_not_suit_it)
     lac_dense *modes = sample_dense(test_context, a.rows, 33, LAC_F64, sample_values(33 * a.rows));
     options.near_null = modes;
     FAILS(solve_sample(a, F64, b, options).status, LAC_ERROR_SHAPE, "near_null");
+    lac_dense_free(modes);
+    options.near_null = modes = sample_dense(test_context, a.rows, 1, LAC_F64, b);
+    OK(lac_dense_fill(modes, lac_real(NAN)));
+    FAILS(solve_sample(a, F64, b, options).status, LAC_ERROR_INPUT, "NaN");
     options = (lac_solve_options){.solver = "gmres", .precond = "amg"};
     FAILS(solve_sample(grid_sample(13, INDEFINITE), F64, b, options).status, LAC_ERROR_UNAVAILABLE,
           "one sign");

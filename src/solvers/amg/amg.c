@@ -2,8 +2,11 @@
 #include "formats/blocks.h"
 #include "lacuna/spgemm.h"
 #include "lacuna/spmv.h"
+#include "ops/vector/vector.h"
 #include "solvers/amg/level.h"
 #include "solvers/precond/precond.h"
+
+#include <math.h>
 
 enum {
     LARGEST_DETECTED_BLOCK = 6, /* larger ones come from dense bands, not from nodes */
@@ -97,17 +100,16 @@ static int visits_below(const lac_level *level, int depth)
     return cheap && next->rows > LAC_MOST_DENSE_ROWS ? 2 : 1;
 }
 
-static lac_status describe_nodes(lac_stream *stream, const lac_solve_options *options,
-                                 lac_level *level)
+static lac_status describe_nodes(lac_stream *stream, const lac_precond *m, lac_level *level)
 {
     const lac_csr *a = &level->a;
-    level->block = options->block_size;
+    level->block = m->options->block_size;
     if (level->block == 0) {
         LAC_TRY(lac_detect_block_size(stream, a, &level->block));
         if (level->block > LARGEST_DETECTED_BLOCK || a->rows % level->block != 0)
             level->block = 1;
     }
-    const lac_dense *given = options->near_null;
+    const lac_dense *given = m->options->near_null;
     level->modes = given ? given->desc.cols : level->block;
     if (!given)
         return LAC_OK;
@@ -118,7 +120,16 @@ static lac_status describe_nodes(lac_stream *stream, const lac_solve_options *op
     LAC_TRY(level->memory.status);
     lac_dense by_rows = {.desc = {a->rows, level->modes, a->type, LAC_ROW_MAJOR, level->modes, 1},
                          .values = level->near_null};
-    return lac_dense_repack(stream, &by_rows, given);
+    LAC_TRY(lac_dense_repack(stream, &by_rows, given));
+
+    /* At norm 1, no inner product of the vectors overflows. */
+    int64_t count = a->rows * level->modes;
+    double norm = 0;
+    LAC_TRY(lac_system_norm(stream, m->a, level->near_null, count, &norm));
+    if (count > 0 && !isnormal(norm))
+        return lac_fail(LAC_ERROR_INPUT, "near_null is all zero, or holds NaN or Inf");
+    return lac_array_axpby(stream, a->type, count, lac_real(0), NULL, lac_real(1 / norm),
+                           level->near_null);
 }
 
 static lac_status check_system(const lac_precond *m)
@@ -168,7 +179,7 @@ static lac_status build(lac_stream *stream, lac_precond *m)
         h->levels[depth].memory.stream = stream;
     h->levels[0].matrix = m->a->matrix;
     h->levels[0].a = m->a->view.csr;
-    LAC_TRY(describe_nodes(stream, m->options, &h->levels[0]));
+    LAC_TRY(describe_nodes(stream, m, &h->levels[0]));
     return renew(stream, m);
 }
 
