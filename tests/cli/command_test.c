@@ -127,5 +127,15 @@ TEST(validate_checks_every_format)
     for (size_t i = 0; i < json_array_size(checks); i++)
         ck_assert(test_json_number(json_array_get(checks, i), "error") <=
                   test_json_number(json_array_get(checks, i), "bound"));
-    COMMAND_EXITS(3, "", "validate a.mtx --device cpu --method cusparse");
+    COMMAND_EXITS(3, "no such method", "validate a.mtx --device cpu --method cusparse");
+}
+
+TEST(validate_finds_the_formats_that_a_method_suits_or_says_why_none_does)
+{
+    write_operands();
+    test_outcome outcome = COMMAND_OK("validate a.mtx --device cpu --method stored --json");
+    const json_t *first = json_array_get(json_object_get(outcome.json, "checks"), 0);
+    ck_assert_str_eq(test_json_text(first, "format"), "bsr");
+    COMMAND_EXITS(3, "ELL", "validate a.mtx --device cpu --method stored --format coo");
+    COMMAND_EXITS(2, "choose one of spmv", "validate a.mtx --device cpu --operation spvm");
 }

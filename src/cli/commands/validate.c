@@ -12,6 +12,7 @@ typedef struct {
     json_t *checks;
     int passed, failed;
     lac_status failure; /* the first */
+    char declined[640]; /* why a format had no check */
 } tally;
 
 static void show(void *user, const lac_check *check)
@@ -61,7 +62,9 @@ static lac_status validate_as(tally *t, const lac_matrix *csr)
     int failed = t->failed;
     lac_status status = lac_validate(a, &options);
     lac_matrix_free(a);
-    return t->failed > failed ? LAC_OK : status;
+    if (status == LAC_ERROR_UNAVAILABLE) /* the method may still suit another format */
+        snprintf(t->declined, sizeof t->declined, "%s", lac_last_error());
+    return t->failed > failed || status == LAC_ERROR_UNAVAILABLE ? LAC_OK : status;
 }
 
 static lac_status run(cli_job *job)
@@ -83,6 +86,9 @@ static lac_status run(cli_job *job)
         if (!cli_flag(job, "format") || t.format == job->format)
             CLI_TRY(validate_as(&t, a));
     }
+    if (t.passed + t.failed == 0)
+        return cli_fail(LAC_ERROR_UNAVAILABLE, "%s: no check applies: %s", job->operands[0],
+                        t.declined);
     cli_report_run(job, cli_text(job, "method", "all"), cli_now() - start);
     cli_report(job, "passed", json_boolean(!t.failed));
     if (t.failed)

@@ -25,11 +25,25 @@ static lac_status check_one(const lac_matrix *a, const lac_operation *operation,
                         : LAC_OK;
 }
 
+static lac_status check_operation_name(const char *name)
+{
+    char known[256] = "";
+    for (const lac_operation *const *operation = lac_operations; *operation; operation++) {
+        if (wanted(name, (*operation)->name))
+            return LAC_OK;
+        size_t length = strlen(known);
+        snprintf(known + length, sizeof known - length, "%s%s", length ? ", " : "",
+                 (*operation)->name);
+    }
+    return lac_fail(LAC_ERROR_ARGUMENT, "\"%s\" is no operation; choose one of %s", name, known);
+}
+
 static lac_status validate(const lac_matrix *a, const lac_validate_options *options)
 {
     LAC_TRY(lac_check_computable(a->desc.type));
+    LAC_TRY(check_operation_name(options->operation));
     lac_status first = LAC_ERROR_UNAVAILABLE;
-    char message[640] = "no such operation and method applies to this matrix and device";
+    char message[640] = ""; /* of the first failure, or else of the first check that declined */
     for (const lac_operation *const *operation = lac_operations; *operation; operation++) {
         if (!wanted(options->operation, (*operation)->name))
             continue;
@@ -41,12 +55,15 @@ static lac_status validate(const lac_matrix *a, const lac_validate_options *opti
                 continue;
             lac_status status =
                 check_one(a, *operation, automatic ? "auto" : method->name, options);
-            if (status != LAC_ERROR_UNAVAILABLE && (!first || first == LAC_ERROR_UNAVAILABLE)) {
+            if (status == LAC_ERROR_UNAVAILABLE ? first && !*message
+                                                : !first || first == LAC_ERROR_UNAVAILABLE) {
                 first = status;
                 snprintf(message, sizeof message, "%s", lac_last_error());
             }
         }
     }
+    if (first && !*message)
+        return lac_fail(first, "no such method on %s", lac_context_of(a)->name);
     return first ? lac_fail(first, "%s", message) : LAC_OK;
 }
 
