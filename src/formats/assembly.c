@@ -1,5 +1,6 @@
 /* An assembly is the map of a view, kept after its source has gone. */
 #include "core/call.h"
+#include "core/job.h"
 #include "formats/dense.h"
 #include "formats/format.h"
 #include "formats/values.h"
@@ -64,6 +65,50 @@ lac_status lac_assembly_create(const lac_matrix *triplets, lac_assembly **assemb
     return LAC_CALL(triplets, create(triplets, assembly, matrix));
 }
 
+typedef struct {
+    lac_job job;
+    const lac_assembly *assembly;
+    const lac_dense *values;
+} update_job;
+
+static lac_status run_update(lac_stream *stream, const lac_job *job)
+{
+    const update_job *update = (const update_job *)job;
+    lac_matrix *matrix = update->assembly->matrix;
+    const lac_matrix_desc *d = &matrix->desc;
+    lac_csr csr = {d->rows,
+                   d->cols,
+                   d->entries,
+                   d->type,
+                   d->index,
+                   (void *)d->offsets,
+                   (void *)d->columns,
+                   (void *)d->values};
+    matrix->value_version++;
+    return lac_gather_values(stream, &csr, update->assembly->map, update->values->values, 1, 0);
+}
+
+static void destroy_update(void *handle)
+{
+    const update_job *job = handle;
+    lac_release(job->assembly);
+    lac_release(job->values);
+}
+
+static lac_status submit(lac_stream *stream, const lac_assembly *assembly, const lac_dense *values)
+{
+    static const lac_job_kind kind = {.run = run_update};
+    lac_matrix_expect_write(assembly->matrix, stream);
+    if (lac_runs_at_once(stream))
+        return lac_job_run(stream, &(update_job){{.kind = &kind}, assembly, values}.job);
+    update_job *job = lac_job_create(lac_context_of(stream), &kind, sizeof *job, destroy_update);
+    if (!job)
+        return LAC_ERROR_MEMORY;
+    job->assembly = lac_retain(assembly);
+    job->values = lac_retain(values);
+    return lac_job_submit(stream, &job->job);
+}
+
 static lac_status update(lac_assembly *assembly, const lac_dense *values)
 {
     const lac_matrix_desc *d = &assembly->matrix->desc;
@@ -77,21 +122,12 @@ static lac_status update(lac_assembly *assembly, const lac_dense *values)
                         "the assembly takes %" PRId64 " values with no gaps, not %" PRId64
                         " spread over %" PRId64,
                         assembly->triplets, lac_dense_count(values), lac_dense_span(values));
-    lac_csr csr = {d->rows,
-                   d->cols,
-                   d->entries,
-                   d->type,
-                   d->index,
-                   (void *)d->offsets,
-                   (void *)d->columns,
-                   (void *)d->values};
-    assembly->matrix->value_version++;
-    return lac_gather_values(lac_stream_of(assembly), &csr, assembly->map, values->values, 1, 0);
+    return submit(lac_stream_of(assembly), assembly, values);
 }
 
 lac_status lac_assembly_update(lac_assembly *assembly, const lac_dense *values)
 {
-    return LAC_CALL(assembly, update(assembly, values));
+    return LAC_CAPTURABLE_CALL(assembly, update(assembly, values));
 }
 
 void lac_assembly_free(lac_assembly *assembly)

@@ -86,8 +86,6 @@ typedef enum { BORROWED, UNWRITTEN, ZEROED } storage;
 static lac_status make(lac_context *context, const lac_dense_desc *desc, storage kind, void *values,
                        lac_dense **result)
 {
-    LAC_REQUIRE(result);
-    *result = NULL;
     LAC_REQUIRE(desc);
     lac_dense_desc full = *desc;
     LAC_TRY(complete(&full));
@@ -116,6 +114,7 @@ lac_status lac_dense_allocate_as(lac_context *context, const lac_dense_desc *des
 {
     lac_dense_desc packed = *desc;
     packed.leading = packed.batch_stride = 0;
+    *dense = NULL;
     return make(context, &packed, UNWRITTEN, NULL, dense);
 }
 
@@ -128,6 +127,8 @@ lac_status lac_dense_allocate(lac_context *context, int64_t rows, int64_t cols, 
 
 lac_status lac_dense_create_as(lac_context *context, const lac_dense_desc *desc, lac_dense **dense)
 {
+    LAC_REQUIRE(dense);
+    *dense = NULL;
     return LAC_CALL(context, make(context, desc, ZEROED, NULL, dense));
 }
 
@@ -135,12 +136,16 @@ lac_status lac_dense_create(lac_context *context, int64_t rows, int64_t cols, la
                             lac_dense **dense)
 {
     lac_dense_desc desc = {.rows = rows, .cols = cols, .type = type};
+    LAC_REQUIRE(dense);
+    *dense = NULL;
     return LAC_CALL(context, make(context, &desc, ZEROED, NULL, dense));
 }
 
 lac_status lac_dense_wrap_as(lac_context *context, const lac_dense_desc *desc, void *values,
                              lac_dense **dense)
 {
+    LAC_REQUIRE(dense);
+    *dense = NULL;
     return LAC_CAPTURABLE_CALL(context, make(context, desc, BORROWED, values, dense));
 }
 
@@ -148,6 +153,8 @@ lac_status lac_dense_wrap(lac_context *context, int64_t rows, int64_t cols, lac_
                           void *values, lac_dense **dense)
 {
     lac_dense_desc desc = {.rows = rows, .cols = cols, .type = type};
+    LAC_REQUIRE(dense);
+    *dense = NULL;
     return LAC_CAPTURABLE_CALL(context, make(context, &desc, BORROWED, values, dense));
 }
 

@@ -1,5 +1,6 @@
 /* Copies of dense values between layouts, devices and the host. */
 #include "core/call.h"
+#include "core/job.h"
 #include "core/memory.h"
 #include "formats/dense.h"
 #include "formats/dense_copy_kernels.h"
@@ -83,9 +84,61 @@ static lac_status import_values(lac_dense *dense, const lac_dense *source, const
     return status;
 }
 
+typedef struct {
+    lac_job job;
+    lac_dense *target;
+    const lac_dense *source;
+} repack_job;
+
+static lac_status run_repack(lac_stream *stream, const lac_job *job)
+{
+    const repack_job *repack = (const repack_job *)job;
+    return lac_dense_repack(stream, repack->target, repack->source);
+}
+
+static void destroy_repack(void *handle)
+{
+    const repack_job *job = handle;
+    lac_release(job->target);
+    lac_release(job->source);
+}
+
+static lac_status submit_repack(lac_dense *target, const lac_dense *source)
+{
+    static const lac_job_kind kind = {.run = run_repack};
+    lac_stream *stream = lac_stream_of(target);
+    if (lac_runs_at_once(stream))
+        return lac_job_run(stream, &(repack_job){{.kind = &kind}, target, source}.job);
+    repack_job *job = lac_job_create(lac_context_of(target), &kind, sizeof *job, destroy_repack);
+    if (!job)
+        return LAC_ERROR_MEMORY;
+    job->target = lac_retain(target);
+    job->source = lac_retain(source);
+    return lac_job_submit(stream, &job->job);
+}
+
+static uintptr_t end_of(const lac_dense *dense)
+{
+    return (uintptr_t)dense->values +
+           (size_t)lac_dense_span(dense) * lac_value_size(dense->desc.type);
+}
+
+static bool spans_meet(const lac_dense *a, const lac_dense *b)
+{
+    return (uintptr_t)a->values < end_of(b) && (uintptr_t)b->values < end_of(a);
+}
+
+static lac_status assign_through_copy(lac_dense *target, const lac_dense *source)
+{
+    lac_dense *copy = NULL;
+    LAC_TRY(lac_dense_copy(lac_context_of(target), source, &copy));
+    lac_status status = submit_repack(target, copy);
+    lac_release(copy);
+    return status;
+}
+
 static lac_status assign(lac_dense *target, const lac_dense *source)
 {
-    LAC_REQUIRE(source);
     const lac_dense_desc *to = &target->desc, *from = &source->desc;
     if (to->type != from->type)
         return lac_fail(LAC_ERROR_ARGUMENT, "cannot assign %s values to %s; convert them first",
@@ -95,15 +148,14 @@ static lac_status assign(lac_dense *target, const lac_dense *source)
                         "cannot assign %" PRId64 " of %" PRId64 "×%" PRId64 " to %" PRId64
                         " of %" PRId64 "×%" PRId64,
                         from->batch, from->rows, from->cols, to->batch, to->rows, to->cols);
-    if (lac_context_of(target) == lac_context_of(source))
-        return lac_dense_repack(lac_stream_of(target), target, source);
-    return import_values(target, source, NULL);
+    if (spans_meet(target, source))
+        return assign_through_copy(target, source);
+    return lac_context_of(target) == lac_context_of(source) ? submit_repack(target, source)
+                                                            : import_values(target, source, NULL);
 }
 
 static lac_status copy(lac_context *context, const lac_dense *source, lac_dense **result)
 {
-    LAC_REQUIRE(result);
-    *result = NULL;
     LAC_REQUIRE(source);
     lac_dense *dense = NULL;
     LAC_TRY(lac_dense_allocate_as(context, &source->desc, &dense));
@@ -117,11 +169,16 @@ static lac_status copy(lac_context *context, const lac_dense *source, lac_dense 
 
 lac_status lac_dense_assign(lac_dense *target, const lac_dense *source)
 {
-    return LAC_CALL(target, assign(target, source));
+    LAC_REQUIRE(target);
+    LAC_REQUIRE(source);
+    bool queued = lac_context_of(target) == lac_context_of(source) && !spans_meet(target, source);
+    return LAC_CALL_AS(queued, target, assign(target, source));
 }
 
 lac_status lac_dense_copy(lac_context *context, const lac_dense *source, lac_dense **result)
 {
+    LAC_REQUIRE(result);
+    *result = NULL;
     return LAC_CALL(context, copy(context, source, result));
 }
 

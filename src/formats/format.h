@@ -60,4 +60,8 @@ lac_status lac_check_arrays(const lac_context *context, lac_matrix_desc desc, bo
 /* Fails while the caller is writing the values. */
 lac_status lac_check_released(const lac_matrix *matrix);
 
+/* Precedes a write of the values on `stream`. If that is captured, its replays pass no version, so
+ * from then on the matrix counts as always changed, as a wrapped one does. */
+void lac_matrix_expect_write(lac_matrix *matrix, const lac_stream *stream);
+
 #endif

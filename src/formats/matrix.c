@@ -212,7 +212,7 @@ lac_status lac_matrix_rebind(lac_matrix *matrix, const lac_matrix_desc *desc)
     return LAC_CALL(matrix, redescribe(matrix, desc));
 }
 
-lac_status lac_matrix_rebind_values(lac_matrix *matrix, const void *values)
+static lac_status rebind_values(lac_matrix *matrix, const void *values)
 {
     LAC_TRY(check_wrapped(matrix));
     lac_matrix_desc desc = matrix->desc;
@@ -222,15 +222,35 @@ lac_status lac_matrix_rebind_values(lac_matrix *matrix, const void *values)
     return LAC_OK;
 }
 
+lac_status lac_matrix_rebind_values(lac_matrix *matrix, const void *values)
+{
+    return LAC_CALL(matrix, rebind_values(matrix, values));
+}
+
+void lac_matrix_expect_write(lac_matrix *matrix, const lac_stream *stream)
+{
+    lac_context *context = lac_context_of(matrix);
+    if (matrix->announced &&
+        (context->recording || context->capturing || lac_captured_by_caller(stream))) {
+        matrix->announced = false;
+        context->generation++; /* the native graphs that read it lack a step to gather values */
+    }
+}
+
+static lac_status acquire(lac_matrix *matrix, void **values)
+{
+    LAC_TRY(lac_check_released(matrix));
+    lac_matrix_expect_write(matrix, lac_stream_of(matrix));
+    matrix->acquired = true;
+    *values = (void *)matrix->desc.values;
+    return LAC_OK;
+}
+
 lac_status lac_matrix_acquire_values(lac_matrix *matrix, void **values)
 {
     LAC_REQUIRE(values);
     *values = NULL;
-    LAC_REQUIRE(matrix);
-    LAC_TRY(lac_check_released(matrix));
-    matrix->acquired = true;
-    *values = (void *)matrix->desc.values;
-    return LAC_OK;
+    return LAC_CAPTURABLE_CALL(matrix, acquire(matrix, values));
 }
 
 lac_status lac_matrix_release_values(lac_matrix *matrix)
@@ -256,11 +276,16 @@ static lac_status move_values(const lac_matrix *matrix, const void *host_values,
                      : lac_transfer_array(NULL, host, lac_stream_of(matrix), device);
 }
 
+/* The version moves only once held work has started, or that would take it for the old values'. */
+static lac_status set_values(lac_matrix *matrix, const void *host_values)
+{
+    matrix->value_version++;
+    return move_values(matrix, host_values, true);
+}
+
 lac_status lac_matrix_set_values(lac_matrix *matrix, const void *host_values)
 {
-    LAC_REQUIRE(matrix);
-    matrix->value_version++;
-    return LAC_CALL(matrix, move_values(matrix, host_values, true));
+    return LAC_CALL(matrix, set_values(matrix, host_values));
 }
 
 lac_status lac_matrix_get_values(const lac_matrix *matrix, void *host_values)
@@ -271,7 +296,7 @@ lac_status lac_matrix_get_values(const lac_matrix *matrix, void *host_values)
 lac_status lac_matrix_announce_changes(lac_matrix *matrix)
 {
     LAC_REQUIRE(matrix);
-    if (!matrix->announced) {
+    if (!matrix->announced && !matrix->owned) { /* an owned one is written by a graph */
         matrix->announced = true;
         bind_again(matrix, &matrix->desc, matrix->survey);
     }

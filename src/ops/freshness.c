@@ -9,9 +9,10 @@ static lac_status update(lac_stream *stream, lac_plan *plan, bool execute_follow
         if (matrices[i]->acquired)
             return lac_fail(LAC_ERROR_ARGUMENT, "the matrix's values are acquired; release them");
         /* A promise to announce changes opens up the packed methods, and its end rules them out. */
-        bool regime = plan->inputs[i].announced != matrices[i]->announced &&
-                      (matrices[i]->announced || !plan->method || plan->method->refresh);
-        if (plan->inputs[i].pattern_version != matrices[i]->pattern_version || regime) {
+        if (plan->inputs[i].announced != matrices[i]->announced)
+            analyse = analyse || matrices[i]->announced || plan->method->refresh;
+        /* Only a new pattern closes a view, since the caller's own graph may be reading it. */
+        if (plan->inputs[i].pattern_version != matrices[i]->pattern_version) {
             lac_view_close(stream, &plan->inputs[i].view);
             analyse = true;
         }
@@ -56,8 +57,11 @@ lac_status lac_plan_prepare(lac_stream *stream, lac_plan *plan)
 bool lac_plan_misses_writes(const lac_plan *plan)
 {
     bool announced = true;
-    for (int i = 0; i < LAC_PLAN_MATRICES && plan->problem.matrices[i]; i++)
+    for (int i = 0; i < LAC_PLAN_MATRICES && plan->problem.matrices[i]; i++) {
+        if (plan->automatic && plan->inputs[i].announced && !plan->problem.matrices[i]->announced)
+            return false; /* the next update chooses another method */
         announced &= plan->problem.matrices[i]->announced;
+    }
     return !announced && plan->method && plan->method->refresh;
 }
 

@@ -63,3 +63,27 @@ DEVICE_TEST(an_object_outlives_the_handle_of_its_context)
     ck_assert(dense_values(x)[0] == 7);
     lac_dense_free(x);
 }
+
+TEST(an_assignment_may_overlap_its_source)
+{
+    double array[] = {1, 2, 3, 4, 5, 6};
+    lac_dense *by_rows = NULL, *by_columns = NULL;
+    OK(lac_dense_wrap_as(test_host, &(lac_dense_desc){2, 3, LAC_F64, .order = LAC_ROW_MAJOR}, array,
+                         &by_rows));
+    OK(lac_dense_wrap(test_host, 2, 3, LAC_F64, array, &by_columns));
+    OK(lac_dense_assign(by_columns, by_rows));
+    for (int i = 0; i < 6; i++)
+        ck_assert_int_eq((int)array[i % 3 * 2 + i / 3], i + 1);
+    lac_dense_free(by_rows);
+    lac_dense_free(by_columns);
+}
+
+TEST(a_call_that_is_refused_outright_clears_its_output)
+{
+    lac_dense *x = test_alloc(1, 1), *copy = x;
+    lac_plan *plan = test_alloc(1, 1);
+    FAILS(lac_dense_create(NULL, 1, 1, LAC_F64, &x), LAC_ERROR_ARGUMENT, "NULL");
+    FAILS(lac_dense_copy(NULL, NULL, &copy), LAC_ERROR_ARGUMENT, "NULL");
+    FAILS(lac_spmv_plan(LAC_PLAIN, NULL, NULL, &plan), LAC_ERROR_ARGUMENT, "NULL");
+    ck_assert(!x && !copy && !plan);
+}

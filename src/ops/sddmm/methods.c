@@ -3,6 +3,8 @@
 
 lac_status lac_sddmm_view(lac_stream *stream, lac_plan *plan)
 {
+    if (!lac_stored_whole(plan->problem.matrices[0]))
+        return lac_fail(LAC_ERROR_ARGUMENT, "C's attributes imply entries that it does not store");
     const lac_csr *csr = NULL;
     return lac_plan_view(stream, plan, 0, LAC_PLAIN, &csr);
 }

@@ -2,6 +2,7 @@
 #include "ops/sddmm/sddmm.h"
 
 #include "core/call.h"
+#include "formats/format.h"
 #include "ops/operands.h"
 
 static const lac_method *const methods[] = {&lac_sddmm_csr, &lac_sddmm_reference, NULL};
@@ -28,17 +29,12 @@ static lac_status check_operands(lac_op op_a, lac_op op_b, const lac_dense *a, c
 {
     LAC_REQUIRE(a);
     LAC_TRY(check_factor(c, a, "A", op_a, c->desc.rows, inner_size(op_a, a)));
-    LAC_TRY(check_factor(c, b, "B", op_b, inner_size(op_a, a), c->desc.cols));
-    if (!lac_stored_whole(c))
-        return lac_fail(LAC_ERROR_ARGUMENT, "C's attributes imply entries that it does not store");
-    return LAC_OK;
+    return check_factor(c, b, "B", op_b, inner_size(op_a, a), c->desc.cols);
 }
 
 static lac_status make_plan(lac_op op_a, lac_op op_b, const lac_dense *a, const lac_dense *b,
                             lac_matrix *c, const lac_plan_options *options, lac_plan **plan)
 {
-    LAC_REQUIRE(plan);
-    *plan = NULL;
     LAC_TRY(check_operands(op_a, op_b, a, b, c));
     lac_sddmm_settings settings = {op_a, op_b, a->desc, b->desc};
     lac_problem problem = {&lac_sddmm_operation, {c}, {LAC_PLAIN}, &settings, sizeof settings};
@@ -95,9 +91,7 @@ static lac_status execute(lac_plan *plan, lac_scalar alpha, const lac_dense *a, 
     LAC_TRY(lac_check_scalar(context, beta, "beta", c->desc.type));
     if (lac_captured_by_caller(lac_plan_stream(plan)))
         LAC_TRY(lac_plan_check_capture(plan));
-    /* A replay writes C where no version sees it, so from then on C counts as always changed. */
-    if (context->recording || lac_captured_by_caller(lac_plan_stream(plan)))
-        c->announced = false;
+    lac_matrix_expect_write(c, lac_plan_stream(plan));
     lac_task task = {.name = "sddmm",
                      .run = run,
                      .plan = plan,
@@ -128,6 +122,8 @@ lac_status lac_sddmm(lac_op op_a, lac_op op_b, lac_scalar alpha, const lac_dense
 lac_status lac_sddmm_plan(lac_op op_a, lac_op op_b, const lac_dense *a, const lac_dense *b,
                           lac_matrix *c, const lac_plan_options *options, lac_plan **plan)
 {
+    LAC_REQUIRE(plan);
+    *plan = NULL;
     return LAC_CALL(c, make_plan(op_a, op_b, a, b, c, options, plan));
 }
 

@@ -47,6 +47,16 @@ static inline lac_matrix *scaled_identity(lac_context *context, int64_t n, doubl
     return sample_matrix(context, a, test_variants[0]);
 }
 
+static inline lac_graph_exec *end_and_instantiate(void)
+{
+    lac_graph *graph = NULL;
+    lac_graph_exec *exec = NULL;
+    OK(lac_capture_end(test_context, &graph));
+    OK(lac_graph_instantiate(graph, &exec));
+    lac_graph_free(graph);
+    return exec;
+}
+
 static inline void add_on_host(void *const *args, const int64_t items[3])
 {
     (void)items;

@@ -3,16 +3,6 @@
 
 enum { N = 3000 };
 
-static lac_graph_exec *end_and_instantiate(void)
-{
-    lac_graph *graph = NULL;
-    lac_graph_exec *exec = NULL;
-    OK(lac_capture_end(test_context, &graph));
-    OK(lac_graph_instantiate(graph, &exec));
-    lac_graph_free(graph);
-    return exec;
-}
-
 DEVICE_TEST(a_capture_runs_nothing_and_keeps_its_operands)
 {
     lac_matrix *a = scaled_identity(test_context, N, 2);
