@@ -1,5 +1,7 @@
 #include "ops/operands.h"
 
+#include <math.h>
+
 lac_status lac_check_op(lac_op op)
 {
     if (op != LAC_PLAIN && op != LAC_TRANSPOSE && op != LAC_ADJOINT)
@@ -50,6 +52,11 @@ lac_status lac_check_like(const lac_dense *dense, const char *name, const lac_de
     return LAC_OK;
 }
 
+static bool overflows_f32(double part)
+{
+    return isfinite(part) && isinf((float)part);
+}
+
 lac_status lac_check_scalar(const lac_context *context, lac_scalar scalar, const char *name,
                             lac_value_type type)
 {
@@ -57,6 +64,8 @@ lac_status lac_check_scalar(const lac_context *context, lac_scalar scalar, const
         return lac_check_vector(context, scalar.at, name, type, 1);
     if (scalar.im != 0 && !lac_value_is_complex(type))
         return lac_fail(LAC_ERROR_ARGUMENT, "%s is complex, but the operands are real", name);
+    if (lac_real_type(type) != LAC_F64 && (overflows_f32(scalar.re) || overflows_f32(scalar.im)))
+        return lac_fail(LAC_ERROR_OVERFLOW, "%s is too large for %s", name, lac_value_name(type));
     return LAC_OK;
 }
 
@@ -64,7 +73,8 @@ lac_status lac_check_scalar(const lac_context *context, lac_scalar scalar, const
 static bool side_by_side(const lac_dense *low, const lac_dense *high, int64_t distance)
 {
     const lac_dense_desc *a = &low->desc, *b = &high->desc;
-    if (a->leading != b->leading || a->order != b->order || a->batch > 1 || b->batch > 1)
+    bool alike = a->leading == b->leading && a->order == b->order;
+    if ((!alike && lac_dense_count(high) > 1) || a->batch > 1 || b->batch > 1)
         return false;
     bool by_rows = a->order == LAC_ROW_MAJOR;
     int64_t start = distance % a->leading;
@@ -82,4 +92,20 @@ lac_status lac_check_apart(const lac_dense *input, const lac_dense *output)
         side_by_side(low, high, distance))
         return LAC_OK;
     return lac_fail(LAC_ERROR_ARGUMENT, "the output overlaps an input");
+}
+
+static lac_status check_factor(lac_scalar factor, const char *name, lac_value_type type,
+                               const lac_dense *output)
+{
+    LAC_TRY(lac_check_scalar(lac_context_of(output), factor, name, type));
+    if (factor.at && lac_dense_count(output) > 1 && lac_check_apart(factor.at, output))
+        return lac_fail(LAC_ERROR_ARGUMENT, "%s lies within the output; copy it out first", name);
+    return LAC_OK;
+}
+
+lac_status lac_check_factors(lac_scalar alpha, lac_scalar beta, lac_value_type type,
+                             const lac_dense *output)
+{
+    LAC_TRY(check_factor(alpha, "alpha", type, output));
+    return check_factor(beta, "beta", type, output);
 }

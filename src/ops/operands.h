@@ -26,4 +26,8 @@ lac_status lac_check_scalar(const lac_context *context, lac_scalar scalar, const
 /* Fails if the output shares an element with the input. */
 lac_status lac_check_apart(const lac_dense *input, const lac_dense *output);
 
+/* Checks alpha and beta, which an operation keeps reading while it writes `output`. */
+lac_status lac_check_factors(lac_scalar alpha, lac_scalar beta, lac_value_type type,
+                             const lac_dense *output);
+
 #endif

@@ -63,3 +63,47 @@ DEVICE_TEST(results_can_stay_on_the_device)
     lac_dense_free(x);
     lac_dense_free(factor);
 }
+
+DEVICE_TEST(updates_take_matrices_with_gaps_in_either_order)
+{
+    for (int64_t rows = 2; rows <= 3; rows++) {
+        int64_t cols = 5 - rows;
+        lac_dense_desc desc = {rows, cols, LAC_F64, LAC_ROW_MAJOR, .leading = 4, .batch = 2};
+        lac_dense *x = NULL, *y = NULL;
+        OK(lac_dense_create_as(test_context, &desc, &x));
+        desc.order = LAC_COLUMN_MAJOR;
+        OK(lac_dense_create_as(test_context, &desc, &y));
+        OK(lac_dense_set(x, (double[]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}));
+        OK(lac_dense_fill(y, lac_real(100)));
+        OK(lac_axpy(lac_real(2), x, y));
+        const double complex *got = dense_values(y);
+        for (int64_t i = 0; i < 12; i++)
+            ck_assert_int_eq((int64_t)creal(got[i / 6 * 6 + i % cols * rows + i % 6 / cols]),
+                             100 + 2 * i);
+        lac_dense_free(x);
+        lac_dense_free(y);
+    }
+}
+
+TEST(a_factor_too_large_for_the_type_is_refused)
+{
+    lac_dense *x = sample_dense(test_host, 1, 1, LAC_F32, (double complex[]){1});
+    FAILS(lac_axpy(lac_real(1e39), x, x), LAC_ERROR_OVERFLOW, "alpha is too large for f32");
+    OK(lac_dense_fill(x, lac_real(INFINITY)));
+    lac_dense_free(x);
+}
+
+TEST(a_factor_may_lie_between_the_elements_of_the_output_but_not_on_one)
+{
+    double array[] = {1, 2, 3};
+    lac_dense *y = NULL, *factor = NULL;
+    OK(lac_dense_wrap_as(test_host, &(lac_dense_desc){2, 1, LAC_F64, LAC_ROW_MAJOR, .leading = 2},
+                         array, &y));
+    OK(lac_dense_wrap(test_host, 1, 1, LAC_F64, &array[1], &factor));
+    OK(lac_axpy(lac_scalar_at(factor), y, y));
+    ck_assert(array[0] == 3 && array[2] == 9);
+    OK(lac_dense_rebind(factor, &array[2]));
+    FAILS(lac_axpy(lac_scalar_at(factor), y, y), LAC_ERROR_ARGUMENT, "alpha lies within");
+    lac_dense_free(y);
+    lac_dense_free(factor);
+}

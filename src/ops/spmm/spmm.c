@@ -37,8 +37,6 @@ static lac_status check_operands(lac_op op, const lac_matrix *a, const lac_dense
 static lac_status make_plan(lac_op op, const lac_matrix *a, const lac_dense *x, const lac_dense *y,
                             const lac_plan_options *options, lac_plan **plan)
 {
-    LAC_REQUIRE(plan);
-    *plan = NULL;
     LAC_TRY(check_operands(op, a, x, y));
     lac_spmm_settings settings = {x->desc, y->desc};
     lac_problem problem = {&lac_spmm_operation, {a}, {op}, &settings, sizeof settings};
@@ -60,8 +58,7 @@ static lac_status execute(lac_plan *plan, lac_scalar alpha, const lac_dense *x, 
     LAC_TRY(check_operands(plan->problem.ops[0], a, x, y));
     LAC_TRY(lac_check_like(x, "X", &planned->x));
     LAC_TRY(lac_check_like(y, "Y", &planned->y));
-    LAC_TRY(lac_check_scalar(lac_context_of(a), alpha, "alpha", lac_sum_type(a->desc.type)));
-    LAC_TRY(lac_check_scalar(lac_context_of(a), beta, "beta", lac_sum_type(a->desc.type)));
+    LAC_TRY(lac_check_factors(alpha, beta, lac_sum_type(a->desc.type), y));
     int64_t elements = lac_dense_count(x) + lac_dense_count(y);
     lac_task task = {
         .name = "spmm",
@@ -94,6 +91,8 @@ lac_status lac_spmm(lac_op op, lac_scalar alpha, const lac_matrix *a, const lac_
 lac_status lac_spmm_plan(lac_op op, const lac_matrix *a, const lac_dense *x, const lac_dense *y,
                          const lac_plan_options *options, lac_plan **plan)
 {
+    LAC_REQUIRE(plan);
+    *plan = NULL;
     return LAC_CALL(a, make_plan(op, a, x, y, options, plan));
 }
 

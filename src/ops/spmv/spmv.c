@@ -74,8 +74,7 @@ static lac_status check_operands(lac_op op, lac_scalar alpha, const lac_matrix *
         lac_check_vector(context, x, "x", desc->type, op == LAC_PLAIN ? desc->cols : desc->rows));
     LAC_TRY(
         lac_check_vector(context, y, "y", desc->type, op == LAC_PLAIN ? desc->rows : desc->cols));
-    LAC_TRY(lac_check_scalar(context, alpha, "alpha", desc->type));
-    LAC_TRY(lac_check_scalar(context, beta, "beta", desc->type));
+    LAC_TRY(lac_check_factors(alpha, beta, desc->type, y));
     return lac_check_apart(x, y);
 }
 
@@ -114,6 +113,8 @@ lac_status lac_spmv(lac_op op, lac_scalar alpha, const lac_matrix *a, const lac_
 lac_status lac_spmv_plan(lac_op op, const lac_matrix *a, const lac_plan_options *options,
                          lac_plan **plan)
 {
+    LAC_REQUIRE(plan);
+    *plan = NULL;
     lac_problem problem = {.operation = &lac_spmv_operation, .matrices = {a}, .ops = {op}};
     return LAC_CALL(a, lac_plan_create(&problem, options, plan));
 }

@@ -14,14 +14,22 @@ static int64_t step_of(const lac_dense *x)
     return x->desc.batch == 1 && (x->desc.cols == 1 || x->desc.rows == 1) ? x->desc.leading : 0;
 }
 
+/* Whether both can be taken as vectors, with their elements in the same order. */
+static bool pair_as_vectors(const lac_dense *x, const lac_dense *y)
+{
+    const lac_dense_desc *desc = &x->desc;
+    return step_of(x) && step_of(y) &&
+           (desc->order == y->desc.order || desc->rows <= 1 || desc->cols <= 1);
+}
+
 static lac_status check_pair(const lac_dense *x, const lac_dense *y)
 {
     const lac_dense_desc *desc = &x->desc;
     LAC_TRY(lac_check_computable(desc->type));
     LAC_TRY(lac_check_dense(lac_context_of(x), y, "y", desc->type, desc->rows, desc->cols));
-    bool same_order = desc->order == y->desc.order || desc->rows <= 1 || desc->cols <= 1;
-    if (!step_of(x) || !step_of(y) || !same_order || desc->batch != y->desc.batch)
-        return lac_fail(LAC_ERROR_SHAPE, "the operands must be vectors, or packed alike");
+    if (desc->batch != y->desc.batch)
+        return lac_fail(LAC_ERROR_SHAPE, "x is a batch of %" PRId64 ", but y one of %" PRId64,
+                        desc->batch, y->desc.batch);
     return LAC_OK;
 }
 
@@ -30,9 +38,41 @@ static int64_t bytes_of(const lac_dense *x)
     return lac_dense_count(x) * (int64_t)lac_value_size(x->desc.type);
 }
 
+/* One of the columns of a batch, or of its rows if those are fewer. */
+typedef struct {
+    void *values;
+    int64_t step;
+} line;
+
+static line line_of(const lac_dense *x, int64_t member, int64_t index)
+{
+    bool column = x->desc.cols <= x->desc.rows;
+    int64_t down = lac_row_step(x), across = lac_column_step(x);
+    int64_t first = member * x->desc.batch_stride + index * (column ? across : down);
+    return (line){lac_element(x->values, first, lac_value_size(x->desc.type)),
+                  column ? down : across};
+}
+
+static lac_status axpby_by_lines(lac_stream *stream, const lac_task *task)
+{
+    const lac_dense *x = task->operands[0], *y = task->operands[1];
+    const lac_dense_desc *desc = &y->desc;
+    for (int64_t member = 0; member < desc->batch; member++) {
+        for (int64_t i = 0; i < lac_min(desc->rows, desc->cols); i++) {
+            line from = x ? line_of(x, member, i) : (line){0}, to = line_of(y, member, i);
+            LAC_TRY(lac_strided_axpby(stream, desc->type, lac_max(desc->rows, desc->cols),
+                                      task->alpha, from.values, from.step, task->beta, to.values,
+                                      to.step));
+        }
+    }
+    return LAC_OK;
+}
+
 static lac_status run_axpby(lac_stream *stream, const lac_task *task)
 {
     const lac_dense *x = task->operands[0], *y = task->operands[1];
+    if (!pair_as_vectors(x ? x : y, y))
+        return axpby_by_lines(stream, task);
     return lac_strided_axpby(stream, y->desc.type, lac_dense_count(y), task->alpha,
                              x ? x->values : NULL, x ? step_of(x) : 0, task->beta, y->values,
                              step_of(y));
@@ -42,9 +82,9 @@ static lac_status run_axpby(lac_stream *stream, const lac_task *task)
 static lac_status axpby(lac_scalar alpha, const lac_dense *x, lac_scalar beta, lac_dense *y)
 {
     LAC_TRY(check_pair(x ? x : y, y));
-    LAC_TRY(lac_check_scalar(lac_context_of(y), alpha, "alpha", y->desc.type));
-    LAC_TRY(lac_check_scalar(lac_context_of(y), beta, "beta", y->desc.type));
-    if (x && (x->values != y->values || step_of(x) != step_of(y)))
+    LAC_TRY(lac_check_factors(alpha, beta, y->desc.type, y));
+    if (x && x != y &&
+        (x->values != y->values || !pair_as_vectors(x, y) || step_of(x) != step_of(y)))
         LAC_TRY(lac_check_apart(x, y));
     lac_task task = {.name = "axpby",
                      .run = run_axpby,
@@ -85,6 +125,8 @@ static lac_status run_reduction(lac_stream *stream, const lac_task *task)
 static lac_status reduce(const lac_dense *x, const lac_dense *y, lac_dense *result)
 {
     LAC_TRY(check_pair(x, y ? y : x));
+    if (!pair_as_vectors(x, y ? y : x))
+        return lac_fail(LAC_ERROR_SHAPE, "the operands must be vectors, or packed alike");
     if (result)
         LAC_TRY(lac_check_vector(lac_context_of(x), result, "result", x->desc.type, 1));
     lac_task task = {.name = y ? "dot" : "norm",
