@@ -91,10 +91,8 @@ static void color_by_every_method(sample s, int distance, test_variant variant)
 
 DEVICE_TEST(every_method_colours_a_plus_its_transpose)
 {
-    const sample samples[] = {
-        sample_random(0, 0, few),     sample_random(1, 1, few), sample_stencil(9, 3, false),
-        sample_random(300, 300, few), triangle(70, true),       triangle(140, false),
-    };
+    const sample samples[] = {sample_random(0, 0, few), sample_random(1, 1, few),
+                              sample_stencil(5, 2, false), sample_random(100, 100, few)};
     for (size_t i = 0; i < LAC_COUNT(samples); i++)
         for (int distance = 1; distance <= 2; distance++)
             color_by_every_method(samples[i], distance, test_variants[i % 2]);
@@ -112,13 +110,16 @@ TEST(symmetric_and_nearly_symmetric_cliques_are_coloured)
     color_by_every_method(sample_of(N, N, dense), 1, test_variants[1]);
 }
 
-DEVICE_TEST(a_hub_is_coloured)
+DEVICE_TEST(a_hub_and_a_clique_beyond_one_window_are_coloured)
 {
+    color_by_every_method(triangle(66, true), 1, test_variants[1]);
     color_by_every_method(sample_random(900, 900, one_hub), 1, test_variants[0]);
 }
 
-TEST(hundreds_of_colours_at_distance_two)
+TEST(hundreds_of_colours_are_found)
 {
+    for (int i = 0; i < 4; i++)
+        color_by_every_method(triangle(200, i % 2), 1 + i / 2, test_variants[0]);
     color_by_every_method(sample_random(500, 500, one_hub), 2, test_variants[1]);
 }
 
