@@ -75,10 +75,22 @@ static int64_t seven(int64_t row)
     return 7 - row % 8 / 7;
 }
 
+static int64_t mostly_three(int64_t row)
+{
+    return row % 20 == 9 ? 30 : 3;
+}
+
+static int64_t often_twelve(int64_t row)
+{
+    return row % 4 == 1 ? 12 : 2;
+}
+
 DEVICE_TEST(tiny_rows_are_merged)
 {
     expect_product(sample_random(150, 90, three), sample_random(90, 500, three));
     expect_product(sample_random(150, 90, seven), sample_random(90, 500, seven));
+    expect_product(sample_random(300, 90, mostly_three), sample_random(90, 500, three));
+    expect_product(sample_random(300, 90, often_twelve), sample_random(90, 500, three));
 }
 
 DEVICE_TEST(rows_of_every_length_multiply)

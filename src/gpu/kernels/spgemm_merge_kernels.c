@@ -60,29 +60,37 @@ INLINE val_t advance(heads_t *heads, csr_arrays b, bool values)
     return heads->few ? sum : advance_half(heads, MERGE_HEADS / 2, b, column, values, sum);
 }
 
-INLINE idx_t tiny_length(const tiny_lengths_args *args, int64_t row)
-{
-    heads_t heads;
-    idx_t length = 0;
-    if (!open_heads(&heads, args->m, row, false))
-        args->others[idx_atomic_add(&args->tallies[NOT_TINY], 1)] = (idx_t)row;
-    for (; heads.lowest != IDX_MAX; length++)
-        advance(&heads, args->m.b, false);
-    return args->offsets[row] = length;
-}
+typedef struct {
+    int32_t others, entries;
+} tiny_tallies;
 
-INLINE void tiny_lengths(const tiny_lengths_args *args, LOCAL int32_t *entries)
+/* Where many rows of a group are not tiny, the tiny ones differ too much to be merged side by side,
+ * so it lists them all. */
+INLINE void tiny_lengths(const tiny_lengths_args *args, LOCAL tiny_tallies *tallies)
 {
     int64_t row = group_id() * GROUP_SIZE + thread_id();
     if (thread_id() == 0)
-        *entries = 0;
+        tallies->others = tallies->entries = 0;
     group_barrier();
-    local_atomic_add(entries, row < args->rows ? (int32_t)tiny_length(args, row) : 0);
+    heads_t heads;
+    bool tiny = open_heads(&heads, args->m, min64(row, args->rows - 1), false);
+    if (!tiny)
+        local_atomic_add(&tallies->others, 1);
+    group_barrier();
+    if (row < args->rows && tiny && tallies->others <= GROUP_SIZE / 8) {
+        int length = 0;
+        for (; heads.lowest != IDX_MAX; length++)
+            advance(&heads, args->m.b, false);
+        args->offsets[row] = length;
+        local_atomic_add(&tallies->entries, length);
+    } else if (row < args->rows) {
+        args->others[idx_atomic_add(&args->tallies[NOT_TINY], 1)] = (idx_t)row;
+    }
     group_barrier();
     if (thread_id() == 0)
-        idx_atomic_add(&args->tallies[TINY_ENTRIES], *entries);
+        idx_atomic_add(&args->tallies[TINY_ENTRIES], tallies->entries);
 }
-GROUP_KERNEL(tiny_lengths, GROUP_SIZE, int32_t)
+GROUP_KERNEL(tiny_lengths, GROUP_SIZE, tiny_tallies)
 
 /* A group's output goes through shared memory as far as it fits, so that neighbouring threads store
  * neighbouring entries. */

@@ -5,6 +5,7 @@
  * are needed and every sum has a fixed order. */
 #include "gpu/kernels/spgemm_replay_kernels.h"
 
+#include "gpu/kernels/prefetch.h"
 #include "gpu/kernels/spgemm_warp.h"
 
 /* An entry of A with its row of B. Its slots start at `list`, from those of the batch. */
@@ -70,6 +71,12 @@ INLINE uint32_t stage_source(const replay_args *args, LOCAL replay_memory *memor
         source.factor = m.a.values[first + i];
         source.first = m.b.offsets[k];
         entries = (int)(m.b.offsets[k + 1] - source.first);
+        /* The next round mostly needs what follows in each array. */
+        int teams = WARP >> exponent_of(args->lanes);
+        prefetch_sector(m.a.columns + first + i + (int64_t)teams * length);
+        prefetch_sector(m.a.values + first + i + (int64_t)teams * length);
+        prefetch_sector(m.b.values + source.first + teams * entries);
+        prefetch_sector(m.b.values + source.first + teams * entries + entries / 2);
         own = args->shifts && is_twin(m.a.columns, args->shifts, first, first + i)
                   ? 0
                   : (uint32_t)entries;

@@ -43,7 +43,7 @@ static lac_status find_leaders(lac_arena *scratch, const lac_stage *stage, lac_r
     return LAC_LAUNCH_WITH(stream, list_leader, CSR_VARIANT(c), &args);
 }
 
-/* Counts the tiny rows, and leaves the others to `unions`. */
+/* Counts the tiny rows, and leaves the others to `unions`; or all, if the others are many. */
 static lac_status count_tiny_rows(lac_arena *scratch, const lac_stage *stage,
                                   lac_row_census *census)
 {
@@ -51,16 +51,20 @@ static lac_status count_tiny_rows(lac_arena *scratch, const lac_stage *stage,
     const lac_csr *c = &stage->c;
     size_t size = lac_index_size(c->index);
     tiny_args args = lac_tiny_rows(stage, lac_real(0));
-    int64_t entries = 0;
+    int64_t others = 0, entries = 0;
     args.count = lac_ceil_div(c->rows, GROUP_SIZE);
     args.tallies = lac_take(scratch, TINY_TALLIES + c->rows, size);
     LAC_TRY(scratch->status);
-    census->unions.rows = args.others = lac_element(args.tallies, TINY_TALLIES, size);
+    args.others = lac_element(args.tallies, TINY_TALLIES, size);
     LAC_TRY(lac_fill(stream, args.tallies, 0, TINY_TALLIES, size));
     LAC_TRY(LAC_LAUNCH_WITH(stream, tiny_lengths, CSR_VARIANT(c), &args));
-    LAC_TRY(lac_read_pair(stream, c->index, args.tallies, &census->unions.row_count, &entries));
-    if (census->unions.row_count == 0 && c->rows <= INT32_MAX / MERGE_WORK)
-        census->entries = entries;
+    LAC_TRY(lac_read_pair(stream, c->index, args.tallies, &others, &entries));
+    census->merges = 3 * others <= c->rows;
+    if (census->merges) {
+        census->unions.rows = args.others;
+        census->unions.row_count = others;
+        census->entries = others == 0 && c->rows <= INT32_MAX / MERGE_WORK ? entries : 0;
+    }
     return LAC_OK;
 }
 
@@ -114,8 +118,7 @@ lac_status lac_spgemm_count(lac_arena *scratch, const lac_stage *stage, lac_row_
         LAC_TRY(find_leaders(scratch, stage, census));
     unions->rows = census->leaders.rows;
     unions->row_count = census->leader_count;
-    census->merges = !unions->rows && mostly_tiny(stage);
-    if (census->merges)
+    if (!unions->rows && mostly_tiny(stage))
         LAC_TRY(count_tiny_rows(scratch, stage, census));
     if (unions->row_count > 0)
         LAC_TRY(prepare_unions(scratch, stage, census->merges, unions));

@@ -4,6 +4,7 @@
 
 enum {
     THREAD_GRAIN = 8192,    /* multiplications that make another thread worth waking */
+    FIRST_GRAIN = 65536,    /* the same where all its pages are touched for the first time */
     CHUNKS_PER_THREAD = 64, /* rows differ in cost */
     FAIR_CHUNK = 32,        /* rows, since a run of like rows ends with its chunk */
     SMALLEST_WINDOW = 1024,
@@ -28,7 +29,8 @@ static void share_rows(const lac_context *context, const lac_stage *stage, int64
 {
     gustavson *state = stage->state;
     int64_t rows = stage->c.rows;
-    state->threads = (int)lac_min(lac_threads_for(context, work, THREAD_GRAIN), rows);
+    state->threads = (int)lac_min(
+        lac_threads_for(context, work, stage->repeated ? THREAD_GRAIN : FIRST_GRAIN), rows);
     int64_t threads = state->threads, chunk = rows;
     if (threads > 1)
         chunk = lac_max(lac_ceil_div(rows, threads * CHUNKS_PER_THREAD),
