@@ -129,18 +129,20 @@ static int run(char **names, int count)
 
 int main(int argc, char **argv)
 {
-    bool all_variants = false;
+    int variants = 0;
     int next = 1;
     for (; next < argc && argv[next][0] == '-'; next++) {
         if (strcmp(argv[next], "--device") == 0 && next + 1 < argc)
             test_device = argv[++next];
-        else if (strcmp(argv[next], "--all-variants") == 0)
-            all_variants = true;
+        else if (strcmp(argv[next], "--variants") == 0 && next + 1 < argc)
+            variants = (int)strtol(argv[++next], NULL, 10);
         else
-            return fputs("usage: lacuna-tests [--device NAME] [--all-variants] [SUITE...]\n",
+            return fputs("usage: lacuna-tests [--device NAME] [--variants 2..8] [SUITE...]\n",
                          stderr);
     }
-    if (strncmp(test_device, "opencl", 6) == 0 && !all_variants)
+    if (variants >= 2 && variants <= test_variant_count)
+        test_variant_count = variants;
+    else if (strncmp(test_device, "opencl", 6) == 0)
         test_variant_count = 2;
 
     lac_context *context = NULL;

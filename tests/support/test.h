@@ -1,6 +1,6 @@
 /* Tests register themselves. The suite of FOLDER/NAME_test.c is NAME.
  *
- *     lacuna-tests [--device NAME] [--all-variants] [SUITE...]
+ *     lacuna-tests [--device NAME] [--variants 2..8] [SUITE...]
  *
  * CK_RUN_CASE=TEST runs a single test. */
 #ifndef LAC_TESTS_TEST_H

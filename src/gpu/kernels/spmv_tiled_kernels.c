@@ -1,5 +1,5 @@
 /* A group loads its tile in one go, puts the products into shared memory and adds them up by rows.
- * Moves a value and 2 bytes per entry where columns lie close together, else a value and an index.
+ * Moves a value and an index per entry. The L1 cache bounds it, so narrower indices gain nothing.
  * Variants: both. Devices: any. */
 #define GROUPS_PER_UNIT (LAC_VARIANT < 6 ? 6 : 4)
 #include "gpu/kernels/spmv_tiled_kernels.h"
@@ -24,37 +24,20 @@ INLINE int best_shift(int64_t rows, int64_t entries, int64_t longest)
     return best;
 }
 
-INLINE void tile_describe(const tile_pattern_args *a, int64_t index)
+INLINE void tile_describe(const tile_describe_args *a, int64_t index)
 {
     int64_t first = index * TILE_LENGTH, last = min64(first + TILE_LENGTH, a->entries);
-    idx_t row = lower_bound(a->a.offsets, 0, (idx_t)a->rows, (idx_t)first), end = (idx_t)a->rows;
+    idx_t row = lower_bound(a->offsets, 0, (idx_t)a->rows, (idx_t)first), end = (idx_t)a->rows;
     if (index + 1 < a->count)
-        end = lower_bound(a->a.offsets, row, end, (idx_t)last);
-    int64_t longest = min64(a->a.offsets[row], last) - first;
-    for (int64_t i = row; i < min64(end, row + TILE_LENGTH); i++)
-        longest = max64(longest, min64(a->a.offsets[i + 1], last) - a->a.offsets[i]);
-
-    /* The window of near columns is centred on the middle of a row from the middle of the tile. */
-    int64_t middle = (first + last) / 2, centre = row + (end - row) / 2;
-    if (end - row > 1 && a->a.offsets[centre] < a->a.offsets[centre + 1])
-        middle = ((int64_t)a->a.offsets[centre] + a->a.offsets[centre + 1]) / 2;
-    tile_t tile = {row, max64(a->a.columns[middle] - FAR_COLUMN / 2, 0), end - row,
-                   best_shift(end - row, last - first, longest)};
+        end = lower_bound(a->offsets, row, end, (idx_t)last);
+    int64_t longest = min64(a->offsets[row], last) - first;
+    for (int64_t i = row; i < min64(end, (int64_t)row + TILE_LENGTH); i++)
+        longest = max64(longest, min64(a->offsets[i + 1], last) - a->offsets[i]);
+    tile_t tile = {row, (int32_t)(end - row), best_shift(end - row, last - first, longest)};
     a->tiles[index] = tile;
-    idx_atomic_max(&a->figures[TILE_MOST_ROWS], end - row);
+    idx_atomic_max(a->most_rows, end - row);
 }
 MAP_KERNEL(tile_describe)
-
-INLINE void tile_compress(const tile_pattern_args *a, int64_t k)
-{
-    enum { SAMPLE = 1021 };
-    int64_t offset = a->a.columns[k] - a->tiles[k / TILE_LENGTH].base;
-    bool near = offset >= 0 && offset < FAR_COLUMN;
-    a->near[k] = (uint16_t)(near ? offset : FAR_COLUMN);
-    if (!near && k % SAMPLE == 0)
-        idx_atomic_add(&a->figures[TILE_FAR_COLUMNS], SAMPLE);
-}
-MAP_KERNEL(tile_compress)
 
 /* A gap after every 16 products keeps rows of even length off each other's banks. */
 typedef struct {
@@ -67,28 +50,20 @@ INLINE int spread(int i)
     return i + (i >> 4);
 }
 
-INLINE void multiply_entries(const spmv_tiled_args *a, int64_t first, int length, int64_t base,
-                             bool compressed, LOCAL tile_shared *shared)
+INLINE void multiply_entries(const spmv_tiled_args *a, int64_t first, int length,
+                             LOCAL tile_shared *shared)
 {
     GLOBAL const idx_t *columns = a->a.columns + first + thread_id();
     GLOBAL const val_t *entries = a->a.values + first + thread_id();
-    GLOBAL const uint16_t *near = compressed ? a->near + first + thread_id() : a->near;
     int left = length - thread_id();
     idx_t column[PER_THREAD];
     val_t values[PER_THREAD];
     UNROLL
-    for (int i = 0; i < PER_THREAD; i++) {
-        int k = i * GROUP_SIZE;
-        column[i] = k >= left    ? 0
-                    : compressed ? (idx_t)load_once(&near[k])
-                                 : load_once(&columns[k]);
-    }
+    for (int i = 0; i < PER_THREAD; i++)
+        column[i] = i * GROUP_SIZE < left ? load_once(&columns[i * GROUP_SIZE]) : 0;
     UNROLL
     for (int i = 0; i < PER_THREAD; i++)
         values[i] = i * GROUP_SIZE < left ? val_load_once(&entries[i * GROUP_SIZE]) : val_zero();
-    UNROLL
-    for (int i = 0; i < PER_THREAD && compressed; i++)
-        column[i] = column[i] == FAR_COLUMN ? columns[i * GROUP_SIZE] : column[i] + (idx_t)base;
     UNROLL
     for (int i = 0; i < PER_THREAD; i++)
         values[i] = val_mul(values[i], a->vectors.x[column[i]]);
@@ -121,10 +96,7 @@ INLINE void spmv_tiled(const spmv_tiled_args *a, LOCAL tile_shared *shared)
     tile_t tile = a->tiles[group_id()];
     int lanes = 1 << tile.shift, lane = thread_id() & (lanes - 1), step = GROUP_SIZE >> tile.shift;
     int slot = thread_id() >> tile.shift;
-    if (a->near)
-        multiply_entries(a, first, length, tile.base, true, shared);
-    else
-        multiply_entries(a, first, length, 0, false, shared);
+    multiply_entries(a, first, length, shared);
     span_t next = span_of(a, tile, slot, first, length);
     group_barrier();
 

@@ -3,29 +3,6 @@
 #include "gpu/spmv/spmv.h"
 #include "ops/vector/vector.h"
 
-static lac_status read_figure(lac_stream *stream, const lac_csr *csr, int figure, int64_t *value)
-{
-    return lac_read_index(stream, csr->index, stream->partials, figure, value);
-}
-
-/* Keeps 16-bit columns unless too many are far: each of those costs a sector. */
-static lac_status compress(lac_stream *stream, lac_plan *plan, tile_pattern_args *args)
-{
-    const lac_csr *csr = lac_plan_csr(plan, 0);
-    spmv_tiled_args *state = plan->state;
-    args->count = csr->entries;
-    args->near = lac_take(&plan->memory, csr->entries, sizeof(uint16_t));
-    LAC_TRY(plan->memory.status);
-    int64_t far = 0;
-    LAC_TRY(LAC_LAUNCH_WITH(stream, tile_compress, CSR_VARIANT(csr), args));
-    LAC_TRY(read_figure(stream, csr, TILE_FAR_COLUMNS, &far));
-    if (far <= csr->entries / 10)
-        state->near = args->near;
-    else
-        lac_free(stream, lac_arena_keep(&plan->memory, args->near));
-    return LAC_OK;
-}
-
 static lac_status analyse(lac_stream *stream, lac_plan *plan)
 {
     const lac_csr *csr = NULL;
@@ -35,26 +12,22 @@ static lac_status analyse(lac_stream *stream, lac_plan *plan)
     size_t value_size = lac_value_size(csr->type);
     int64_t length = GROUP_SIZE * THREAD_ENTRIES(value_size), most_rows = 0;
     int64_t count = lac_ceil_div(csr->entries, length);
-    tile_pattern_args args = {CSR_ARRAYS(csr),
-                              lac_take(&plan->memory, count, sizeof(tile_t)),
-                              NULL,
-                              stream->partials,
-                              count,
-                              csr->rows,
-                              csr->entries};
-    spmv_tiled_args *state = plan->state;
-    *state = (spmv_tiled_args){.a = args.a,
-                               .tiles = args.tiles,
-                               .tails = lac_take(&plan->memory, count, value_size),
-                               .count = count,
-                               .entries = csr->entries};
+    tile_t *tiles = lac_take(&plan->memory, count, sizeof *tiles);
+    void *tails = lac_take(&plan->memory, count, value_size);
     LAC_TRY(plan->memory.status);
-    LAC_TRY(lac_fill(stream, args.figures, 0, TILE_FIGURES, sizeof(int64_t)));
-    LAC_TRY(LAC_LAUNCH_WITH(stream, tile_describe, CSR_VARIANT(csr), &args));
-    LAC_TRY(read_figure(stream, csr, TILE_MOST_ROWS, &most_rows));
-    if (plan->automatic && most_rows > length + csr->entries / 1000)
+    *(spmv_tiled_args *)plan->state = (spmv_tiled_args){.a = CSR_ARRAYS(csr),
+                                                        .tiles = tiles,
+                                                        .tails = tails,
+                                                        .count = count,
+                                                        .entries = csr->entries};
+
+    LAC_TRY(lac_fill(stream, stream->partials, 0, 1, sizeof(int64_t)));
+    LAC_TRY(LAC_LAUNCH(stream, tile_describe, CSR_VARIANT(csr), csr->offsets, tiles,
+                       stream->partials, count, csr->rows, csr->entries));
+    LAC_TRY(lac_read_index(stream, csr->index, stream->partials, 0, &most_rows));
+    if (most_rows > (plan->automatic ? length + csr->entries / 1000 : INT32_MAX))
         return lac_decline("one group would be left with a long run of empty rows");
-    return plan->uses < 10 ? LAC_OK : compress(stream, plan, &args);
+    return LAC_OK;
 }
 
 static lac_status execute(lac_stream *stream, lac_plan *plan, const void *arguments)
