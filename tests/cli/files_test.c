@@ -45,6 +45,7 @@ TEST(a_refusal_leaves_the_output_alone)
     ck_assert_str_eq(test_command_read("old.mtx"), "old");
     COMMAND_EXITS(2, "-o", "convert a.mtx");
     COMMAND_EXITS(2, "cannot be written", "convert a.mtx --both-triangles stored -o a.csv");
+    COMMAND_EXITS(2, "unknown device", "info a.mtx --device gpu");
     COMMAND_EXITS(2, "PNG", "spy a.mtx -o a.pdf");
     ck_assert(!test_command_read("a.csv") && !test_command_read("a.pdf"));
     test_command_write("a.mtx", BANNER "coordinate real general\n99999999999999 1 0\n");

@@ -3,6 +3,7 @@
 /* The output keeps the input's kind: dense or sparse, its field, and its symmetry. */
 static lac_status run(cli_job *job)
 {
+    CLI_TRY(cli_open_device(job, NULL, 0)); /* unused, but a named one must exist */
     if (!job->output)
         return cli_fail(LAC_ERROR_ARGUMENT, "name the output with -o OUT (- for standard output)");
     lac_matrix *matrix = NULL;

@@ -128,6 +128,7 @@ static void print(const summary *s)
 
 static lac_status run(cli_job *job)
 {
+    CLI_TRY(cli_open_device(job, NULL, 0)); /* unused, but a named one must exist */
     summary s = {0};
     lac_matrix *a = NULL;
     lac_dense *rhs = NULL;

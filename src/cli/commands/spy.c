@@ -127,6 +127,7 @@ static void terminal_dots(int64_t *width, int64_t *height)
 
 static lac_status run(cli_job *job)
 {
+    CLI_TRY(cli_open_device(job, NULL, 0)); /* unused, but a named one must exist */
     const char *extension = job->output ? strrchr(job->output, '.') : NULL;
     if (extension && !strchr(extension, '/') && strcasecmp(extension, ".png") != 0)
         return cli_fail(LAC_ERROR_ARGUMENT, "%s: the picture is a PNG; name it *.png", job->output);
