@@ -31,7 +31,7 @@ static lac_status analyse_sweeps(lac_stream *stream, lac_plan *plan)
     lac_csr_triangle triangle;
     LAC_TRY(lac_factor_view(stream, plan, &triangle));
     const lac_csr *csr = triangle.csr;
-    LAC_TRY(lac_plan_sweeps(&plan->memory, triangle, 2 + csr->entries / (csr->rows + 1) / 2,
+    LAC_TRY(lac_plan_sweeps(&plan->memory, triangle, 1 + csr->entries / (csr->rows + 1) / 8,
                             &state->sweeps));
     for (state->ring_size = 16; state->ring_size <= lac_min(settings->bandwidth, csr->rows - 1);)
         state->ring_size *= 2;

@@ -44,6 +44,7 @@ static void free_parts(lac_stream *stream, lac_factor_parts *parts)
     lac_release(parts->plan);
     lac_release(parts->matrix);
     lac_free(stream, parts->diagonals);
+    lac_free(stream, parts->spare);
     lac_view_close(stream, &parts->view);
 }
 
@@ -116,18 +117,14 @@ static lac_status rebuild(lac_stream *stream, lac_factor *factor)
 /* The new values go through a copy, so that a failure leaves the old ones. */
 static lac_status renew(lac_stream *stream, lac_factor *factor)
 {
-    lac_matrix *matrix = factor->parts.matrix;
-    size_t size = lac_value_size(matrix->desc.type);
-    void *values = NULL;
-    LAC_TRY(lac_view_refresh(stream, &factor->parts.view));
-    LAC_TRY(lac_alloc(stream, matrix->desc.entries, size, &values));
-    lac_status status = compute(stream, factor, values);
-    if (!status) {
-        matrix->value_version++;
-        status = lac_copy(stream, (void *)matrix->desc.values, values, matrix->desc.entries, size);
-    }
-    lac_free(stream, values);
-    return status;
+    lac_factor_parts *parts = &factor->parts;
+    const lac_matrix_desc *f = &parts->matrix->desc;
+    LAC_TRY(lac_view_refresh(stream, &parts->view));
+    if (!parts->spare)
+        LAC_TRY(lac_alloc(stream, f->entries, lac_value_size(f->type), &parts->spare));
+    LAC_TRY(compute(stream, factor, parts->spare));
+    parts->matrix->value_version++;
+    return lac_copy(stream, (void *)f->values, parts->spare, f->entries, lac_value_size(f->type));
 }
 
 static lac_status update(lac_factor *factor)

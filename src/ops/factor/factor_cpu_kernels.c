@@ -49,15 +49,24 @@ INLINE bool comparable(entry_pairs p)
     return (p.other_end - p.other) / 16 <= p.own_end - p.own;
 }
 
+/* Stores a final entry. `check` stays 0 while they are all finite. */
+INLINE val_t keep(factor_arrays f, idx_t k, val_t value, real_t *check)
+{
+    *check += 0 * val_re(value) + (VAL_IS_COMPLEX ? 0 * val_im(value) : 0);
+    return f.values[k] = value;
+}
+
 /* The fill lands in the ring too, where nothing reads it. */
-INLINE val_t spread_lu(factor_arrays f, idx_t row, ring r)
+INLINE val_t spread_lu(factor_arrays f, idx_t row, const val_t *source, val_t pivot, ring r,
+                       real_t *check)
 {
     idx_t first = f.offsets[row], diagonal = f.diagonals[row], last = f.offsets[row + 1];
     for (idx_t k = first; k < last; k++)
-        *at_column(r, f.columns[k]) = f.values[k];
+        *at_column(r, f.columns[k]) = source[k - first];
+    *at_column(r, row) = pivot;
     for (idx_t k = first; k < diagonal; k++) {
         entry_pairs p = pairs_of(f, false, row, k);
-        val_t l = f.values[k] = val_div(*at_column(r, f.columns[k]), f.values[p.other - 1]);
+        val_t l = keep(f, k, val_div(*at_column(r, f.columns[k]), f.values[p.other - 1]), check);
         if (comparable(p)) {
             for (int64_t q = p.other; q < p.other_end; q++)
                 *at_column(r, f.columns[q]) = val_less(*at_column(r, f.columns[q]), l, f.values[q]);
@@ -68,18 +77,18 @@ INLINE val_t spread_lu(factor_arrays f, idx_t row, ring r)
                 val_less(*at_column(r, f.columns[p.own]), l, f.values[p.other]);
     }
     for (idx_t k = diagonal + 1; k < last; k++)
-        f.values[k] = *at_column(r, f.columns[k]);
+        keep(f, k, *at_column(r, f.columns[k]), check);
     return *at_column(r, row);
 }
 
 /* The ring holds the row of L so far, and zeros elsewhere. */
-INLINE val_t spread_cholesky(factor_arrays f, idx_t row, ring r)
+INLINE val_t spread_cholesky(factor_arrays f, idx_t row, const val_t *source, real_t pivot, ring r,
+                             real_t *check)
 {
     idx_t first = f.offsets[row], diagonal = f.diagonals[row];
-    real_t pivot = val_re(f.values[diagonal]);
     for (idx_t k = first; k < diagonal; k++) {
         entry_pairs p = pairs_of(f, true, row, k);
-        val_t l = f.values[k], more = val_zero();
+        val_t l = source[k - first], more = val_zero();
         if (comparable(p)) {
             int64_t q = p.other_end; /* columns before the row's first meet only zeros */
             for (; q - 2 >= p.other && f.columns[q - 1] >= f.columns[first]; q -= 2) {
@@ -93,7 +102,7 @@ INLINE val_t spread_cholesky(factor_arrays f, idx_t row, ring r)
                 l = val_less(l, f.values[p.own], val_conj(f.values[p.other]));
         }
         l = val_scale(1 / val_re(f.values[p.other_end]), val_add(l, more));
-        *at_column(r, f.columns[k]) = f.values[k] = l;
+        *at_column(r, f.columns[k]) = keep(f, k, l, check);
         pivot -= val_abs2(l);
     }
     for (idx_t k = first; k < diagonal; k++)
@@ -101,19 +110,33 @@ INLINE val_t spread_cholesky(factor_arrays f, idx_t row, ring r)
     return val_make(pivot, 0);
 }
 
+/* As factor_row, but in one pass from A's values to the factor's. */
+INLINE void spread_row(factor_arrays f, const factor_rules *rules, idx_t row, ring r)
+{
+    idx_t below = f.diagonals[row] - f.offsets[row];
+    const val_t *source = &f.a.values[f.a.offsets[row]];
+    if (!stores_diagonal(f.a, row, below)) {
+        source = &f.values[f.offsets[row]];
+        load_row(f, *rules, row, &f.values[f.offsets[row]], 0, 1);
+    }
+    real_t check = 0;
+    val_t pivot = val_scale(val_re(val_of(rules->scale)), source[below]);
+    pivot = rules->cholesky ? spread_cholesky(f, row, source, val_re(pivot), r, &check)
+                            : spread_lu(f, row, source, pivot, r, &check);
+    keep(f, f.diagonals[row], settle_pivot(f, *rules, row, pivot), &check);
+    if (check != 0)
+        blame_row(&f.outcome[FACTOR_NOT_FINITE], rules->rows, row);
+}
+
 INLINE void factor_sweeps(const factor_sweeps_args *args, int64_t part)
 {
-    factor_arrays f = args->f;
     ring r = {args->rings ? &args->rings[part * args->ring_size] : NULL, args->ring_size - 1};
     for (sweep_walk walk = {0}; next_block(args->sweeps, args->rules.rows, &walk);) {
         for (idx_t row = (idx_t)walk.first; row < walk.last; row++) {
-            if (!r.values) {
-                factor_row(f, args->rules, row);
-                continue;
-            }
-            load_row(f, args->rules, row, &f.values[f.offsets[row]], 0, 1);
-            finish_row(f, args->rules, row,
-                       args->rules.cholesky ? spread_cholesky(f, row, r) : spread_lu(f, row, r));
+            if (r.values)
+                spread_row(args->f, &args->rules, row, r);
+            else
+                factor_row(args->f, args->rules, row);
         }
     }
 }

@@ -35,6 +35,7 @@ typedef struct {
     lac_view view; /* of A */
     lac_matrix *matrix;
     void *diagonals;
+    void *spare; /* room for the values, made by the first update */
     lac_plan *plan;
     lac_plan *solves[2]; /* forward and backward; made on first use */
 } lac_factor_parts;

@@ -137,17 +137,13 @@ INLINE val_t eliminate_cholesky(factor_arrays f, idx_t row)
     return val_make(pivot, 0);
 }
 
-INLINE void finish_row(factor_arrays f, factor_rules rules, idx_t row, val_t pivot)
-{
-    f.values[f.diagonals[row]] = settle_pivot(f, rules, row, pivot);
-    check_finite(f, rules, row);
-}
-
 /* One row by one thread with no workspace, once the rows that it depends on are done. */
 INLINE void factor_row(factor_arrays f, factor_rules rules, idx_t row)
 {
     load_row(f, rules, row, f.values + f.offsets[row], 0, 1);
-    finish_row(f, rules, row, rules.cholesky ? eliminate_cholesky(f, row) : eliminate_lu(f, row));
+    val_t pivot = rules.cholesky ? eliminate_cholesky(f, row) : eliminate_lu(f, row);
+    f.values[f.diagonals[row]] = settle_pivot(f, rules, row, pivot);
+    check_finite(f, rules, row);
 }
 #endif
 
