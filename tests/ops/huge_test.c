@@ -1,4 +1,5 @@
-/* More than 2³¹ entries. This needs 60 GB on the device, so it runs only under LACUNA_TEST_HUGE=1. */
+/* More than 2³¹ entries. This needs 60 GB on the device, so it runs only under LACUNA_TEST_HUGE=1.
+ */
 #include "support/test.h"
 
 #include <stdlib.h>
@@ -12,7 +13,9 @@ DEVICE_TEST(a_matrix_of_over_two_billion_entries_multiplies)
         return;
     }
     lac_matrix *a = NULL;
-    FAILS(lac_generate(test_context, "poisson27", SIDE, &(lac_generate_options){.index = LAC_I32}, &a), LAC_ERROR_OVERFLOW, "32-bit");
+    FAILS(lac_generate(test_context, "poisson27", SIDE, &(lac_generate_options){.index = LAC_I32},
+                       &a),
+          LAC_ERROR_OVERFLOW, "32-bit");
     OK(lac_generate(test_context, "poisson27", SIDE, NULL, &a));
     lac_matrix_desc desc = lac_matrix_describe(a);
     ck_assert_int_gt(desc.entries, INT32_MAX);
@@ -23,7 +26,7 @@ DEVICE_TEST(a_matrix_of_over_two_billion_entries_multiplies)
 
     /* A row sums to the neighbours that it lacks: 9 on a face, 15 on an edge and 19 at a corner. */
     const double inner = SIDE - 2, squares = 6 * inner * inner * 81 + 12 * inner * 225 + 8 * 361;
-    FOR_EACH_METHOD(method, "spmv") {
+    FOR_EACH_METHOD (method, "spmv") {
         if (strcmp(method, "stored") == 0 || strcmp(method, "scatter") == 0)
             continue;
         lac_plan *plan = NULL;

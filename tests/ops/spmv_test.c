@@ -58,7 +58,7 @@ static void expect_products(lac_plan *plan, sample a, lac_value_type type, lac_o
     OK(lac_spmv_execute(plan, lac_real(1), x, lac_real(0), y));
     expect_values(y, want, lac_plan_method(plan));
 
-    double complex alpha = value_in(type, CMPLX(2, 1));
+    double complex alpha = value_in(type, 2 + I);
     OK(lac_spmv_execute(plan, lac_complex(creal(alpha), cimag(alpha)), x, lac_real(-1), y));
     for (int64_t i = 0; i < rows; i++)
         want[i] *= alpha - 1;

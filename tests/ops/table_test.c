@@ -25,7 +25,8 @@ static char **documented(const char *operation)
     return cells;
 }
 
-static void expect_methods(const lac_driver *driver, const lac_operation *operation, const char *cell)
+static void expect_methods(const lac_driver *driver, const lac_operation *operation,
+                           const char *cell)
 {
     const lac_context context = {.driver = driver};
     const lac_method *method = NULL;
@@ -34,7 +35,8 @@ static void expect_methods(const lac_driver *driver, const lac_operation *operat
         size_t used = strlen(list);
         snprintf(list + used, LINE - used, method->named_only ? " (%s)" : " %s", method->name);
     }
-    EXPECT(driver->absent || (strncmp(cell, list, strlen(list)) == 0 && strlen(cell) == strlen(list) + 1),
+    EXPECT(driver->absent ||
+               (strncmp(cell, list, strlen(list)) == 0 && strlen(cell) == strlen(list) + 1),
            "%s on %s has%s, but the table says%s", operation->name, driver->name, list, cell);
 }
 
@@ -51,10 +53,12 @@ TEST(the_table_lists_every_method_and_format)
         }
         for (size_t i = 0; i < LAC_COUNT(drivers); i++)
             expect_methods(drivers[i], *operation, cells[FIRST_DEVICE + i]);
-        for (lac_format format = LAC_CSR; strcmp(cells[FORMATS], " all nine ") == 0 && format <= LAC_HYB; format++) {
+        for (lac_format format = LAC_CSR;
+             strcmp(cells[FORMATS], " all nine ") == 0 && format <= LAC_HYB; format++) {
             lac_matrix *a = NULL;
             OK(lac_matrix_convert(csr, &(lac_convert_options){.format = format}, &a));
-            OK(lac_validate(a, &(lac_validate_options){.operation = (*operation)->name, .method = "auto"}));
+            OK(lac_validate(
+                a, &(lac_validate_options){.operation = (*operation)->name, .method = "auto"}));
             lac_matrix_free(a);
         }
     }

@@ -25,7 +25,7 @@ DEVICE_TEST(axpy_dot_and_norm_agree_with_plain_loops)
             OK(lac_dot(x, y, &result));
             OK(lac_norm(y, &norm));
             double tolerance = lac_real_type(type) == LAC_F32 ? 1e-5 : 1e-14;
-            ck_assert(cabs(CMPLX(result.re, result.im) - dot) <= tolerance * squares);
+            ck_assert(cabs((result.re + result.im * I) - dot) <= tolerance * squares);
             ck_assert(fabs(norm - sqrt(squares)) <= tolerance * norm);
             lac_dense_free(x);
             lac_dense_free(y);

@@ -5,7 +5,7 @@
 double complex sample_value(void)
 {
     double re = (double)(test_below(64) - 32), im = (double)(test_below(64) - 32);
-    return CMPLX((re + 0.5) / 16, im / 16);
+    return (re + 0.5 + im * I) / 16;
 }
 
 double complex *sample_values(int64_t count)

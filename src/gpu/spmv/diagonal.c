@@ -50,8 +50,9 @@ static lac_status lay_out(lac_stream *stream, lac_plan *plan)
     diagonal_layout_args *args = &state->args;
     lac_arena *memory = &plan->memory;
     /* An odd multiple of 32 keeps the diagonals aligned, and off each other's cache sets. */
-    *args = (diagonal_layout_args){CSR_ARRAYS(csr),
-                                   .shape = {csr->rows, (lac_ceil_div(csr->rows, 32) | 1) * 32}};
+    *args = (diagonal_layout_args){
+        CSR_ARRAYS(csr),
+        .shape = {.rows = csr->rows, .pitch = (lac_ceil_div(csr->rows, 32) | 1) * 32}};
     args->stencil = lac_take_zeros(memory, STENCIL_SAMPLES, sizeof(stencil_t));
     LAC_TRY(memory->status);
     stencil_t stencil;
