@@ -17,7 +17,7 @@ static void expect_sum(sample a, lac_op op, sample b, test_variant variant)
     lac_value_type type = variant.type;
     lac_matrix *ma = sample_matrix(test_context, a, variant);
     lac_matrix *mb = sample_matrix(test_context, b, variant);
-    double complex alpha = value_in(type, CMPLX(2, -1));
+    double complex alpha = value_in(type, 2 - I);
     FOR_EACH_METHOD (method, "add") {
         lac_plan *plan = NULL;
         lac_matrix *c = NULL;

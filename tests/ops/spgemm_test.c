@@ -10,7 +10,7 @@ static void expect_general_product(lac_op op_a, lac_op op_b, test_variant varian
     lac_matrix *ma = sample_matrix(test_context, a, variant);
     lac_matrix *mb = sample_matrix(test_context, b, variant);
     lac_matrix *md = sample_matrix(test_context, d, variant);
-    double complex alpha = value_in(variant.type, CMPLX(2, -1));
+    double complex alpha = value_in(variant.type, 2 - I);
     FOR_EACH_METHOD (method, "spgemm") {
         lac_plan *plan = NULL;
         lac_matrix *c = NULL;

@@ -3,7 +3,7 @@
 #define LAC_GPU_SPGEMM_SPGEMM_H
 
 #include "gpu/kernels/spgemm_merge_kernels.h"
-#include "gpu/kernels/spgemm_pattern_kernels.h"
+#include "gpu/kernels/spgemm_unions.h"
 #include "ops/products/stages.h"
 
 /* How the rows of C are found. Either some follow leaders, or tiny ones are merged; all others go

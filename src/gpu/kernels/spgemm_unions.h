@@ -1,5 +1,7 @@
-#ifndef LAC_GPU_KERNELS_SPGEMM_PATTERN_KERNELS_H
-#define LAC_GPU_KERNELS_SPGEMM_PATTERN_KERNELS_H
+/* A row of a product's pattern is a union of rows of B, taken in 32-column words (see packed_rows).
+ */
+#ifndef LAC_GPU_KERNELS_SPGEMM_UNIONS_H
+#define LAC_GPU_KERNELS_SPGEMM_UNIONS_H
 
 #include "gpu/kernels/spgemm_leaders.h"
 
@@ -31,5 +33,24 @@ typedef struct {
 } row_union_args, hash_rows_args, bitmap_rows_args;
 KERNEL_BY_INDEX(hash_rows);
 KERNEL_BY_INDEX(bitmap_rows);
+
+#ifdef LAC_KERNEL_CODE
+enum { LOADS = 4 }; /* words that a thread has in flight */
+
+INLINE idx_t end_of_row(const row_union_args *args, idx_t k)
+{
+    return args->packed.ends ? args->packed.ends[k] : args->m.b.offsets[k + 1];
+}
+
+INLINE idx_t word_at(const row_union_args *args, idx_t q, uint32_t *mask)
+{
+    if (args->packed.ends) {
+        *mask = args->packed.masks[q];
+        return args->packed.words[q];
+    }
+    *mask = 1U << (args->m.b.columns[q] & 31);
+    return args->m.b.columns[q] >> 5;
+}
+#endif
 
 #endif
