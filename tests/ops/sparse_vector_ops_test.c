@@ -61,7 +61,7 @@ static void expect_dots(const pair *p, const char *method)
             want += (op == LAC_ADJOINT ? conj(p->xs[k]) : p->xs[k]) * *partner(p, k);
         lac_scalar got;
         OK(lac_sparse_dot(op, p->x, p->y, &got, method));
-        EXPECT(cabs(CMPLX(got.re, got.im) - want) < 1e-2, "dot by %s", method);
+        EXPECT(cabs(got.re + got.im * I - want) < 1e-2, "dot by %s", method);
     }
 }
 
@@ -76,7 +76,7 @@ static void run_all(pair p, const char *method)
     }
     expect_pair(&p, "rotation", method);
 
-    double complex alpha = value_in(p.variant.type, CMPLX(2, 1));
+    double complex alpha = value_in(p.variant.type, 2 + I);
     OK(lac_sparse_axpby(lac_complex(2, cimag(alpha)), p.x, lac_real(-1), p.y, method));
     OK(lac_sparse_gather(p.y, p.x, method));
     for (int64_t i = 0; i < SIZE; i++)

@@ -106,7 +106,8 @@ static lac_status describe_nodes(lac_stream *stream, const lac_precond *m, lac_l
     level->block = m->options->block_size;
     if (level->block == 0) {
         LAC_TRY(lac_detect_block_size(stream, a, &level->block));
-        if (level->block > LARGEST_DETECTED_BLOCK || a->rows % level->block != 0)
+        if (level->block < 1 || level->block > LARGEST_DETECTED_BLOCK ||
+            a->rows % level->block != 0)
             level->block = 1;
     }
     const lac_dense *given = m->options->near_null;
@@ -118,8 +119,9 @@ static lac_status describe_nodes(lac_stream *stream, const lac_precond *m, lac_l
                         LAC_MOST_MODES);
     level->near_null = lac_take(&level->memory, a->rows * level->modes, lac_value_size(a->type));
     LAC_TRY(level->memory.status);
-    lac_dense by_rows = {.desc = {a->rows, level->modes, a->type, LAC_ROW_MAJOR, level->modes, 1},
-                         .values = level->near_null};
+    lac_dense by_rows = {
+        .desc = {a->rows, level->modes, a->type, LAC_ROW_MAJOR, level->modes, .batch = 1},
+        .values = level->near_null};
     LAC_TRY(lac_dense_repack(stream, &by_rows, given));
 
     /* At norm 1, no inner product of the vectors overflows. */
