@@ -53,8 +53,7 @@ static void TYPED(ic0)(const lac_matrix_desc *c, int32_t *at)
             for (int32_t q = offsets[columns[k]]; q < diagonal; q++)
                 if (at[columns[q]])
                     sum -= values[at[columns[q]] - 1] * CONJUGATE(values[q]);
-            values[k] = k != diagonal ? sum / values[diagonal]
-                                                     : (value)sqrt(creal(sum));
+            values[k] = k != diagonal ? sum / values[diagonal] : (value)sqrt(creal(sum));
             at[columns[k]] = k + 1;
         }
         for (int32_t k = offsets[i]; k < offsets[i + 1]; k++)

@@ -28,9 +28,8 @@ static inline sample dominant(sample a)
             bool diagonal = !placed && (k == end || a.columns[k] >= row);
             int64_t column = d.columns[d.entries] = diagonal ? row : a.columns[k];
             /* Small entries keep a solve with a unit diagonal in range too. */
-            d.values[d.entries] = diagonal
-                                      ? CMPLX(2, 0.25)
-                                      : a.values[k] / exp2(ceil(log2(sums[row] + sums[column])));
+            d.values[d.entries] =
+                diagonal ? 2 + 0.25 * I : a.values[k] / exp2(ceil(log2(sums[row] + sums[column])));
             k += k < end && a.columns[k] == column;
             placed |= diagonal;
         }

@@ -38,7 +38,9 @@ static lac_status check_operand(const lac_plan *plan, const lac_dense *dense, co
                                 bool may_be_shared)
 {
     const lac_gtsv_shape *shape = plan->problem.settings;
-    bool shared = may_be_shared && dense && dense->desc.cols == 1;
+    if (!dense)
+        return lac_fail(LAC_ERROR_ARGUMENT, "%s is NULL", name);
+    bool shared = may_be_shared && dense->desc.cols == 1;
     LAC_TRY(lac_check_dense(lac_context_of(plan), dense, name, shape->type, shape->rows,
                             shared ? 1 : shape->columns));
     if (dense->desc.batch != 1)
