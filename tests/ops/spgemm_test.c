@@ -218,6 +218,11 @@ TEST(bad_arguments_are_refused)
           "alpha is complex");
     FAILS(lac_ptap(LAC_PLAIN, a, a, &c), LAC_ERROR_ARGUMENT, "LAC_TRANSPOSE");
     FAILS(lac_ptap(LAC_TRANSPOSE, a, single, &c), LAC_ERROR_SHAPE, "cannot multiply");
+    c = a;
+    plan = (lac_plan *)a;
+    FAILS(lac_ptap(LAC_TRANSPOSE, NULL, a, &c), LAC_ERROR_ARGUMENT, "a is NULL");
+    FAILS(lac_ptap_plan(LAC_TRANSPOSE, NULL, a, NULL, &plan), LAC_ERROR_ARGUMENT, "a is NULL");
+    EXPECT(!c && !plan, "a failure left its output set");
     OK(lac_transpose_plan(LAC_TRANSPOSE, a, NULL, &plan));
     FAILS(lac_spgemm_execute(plan, one, one, &c), LAC_ERROR_ARGUMENT, "plan is for transpose");
     ck_assert_ptr_null(c);

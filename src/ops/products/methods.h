@@ -13,7 +13,7 @@ lac_status lac_ptap_check(const lac_matrix *a, const char *method, lac_verdict *
 lac_status lac_add_check(const lac_matrix *a, const char *method, lac_verdict *verdict);
 lac_status lac_transpose_check(const lac_matrix *a, const char *method, lac_verdict *verdict);
 
-/* Both phases, into a new matrix. */
+/* Both phases, into a new matrix. *c starts as NULL. */
 lac_status lac_stages_once(lac_problem problem, const char *method, lac_scalar alpha,
                            lac_scalar beta, lac_matrix **c);
 

@@ -67,8 +67,6 @@ static lac_status check_problem(const lac_problem *problem)
 
 static lac_status make_plan(lac_problem problem, const lac_plan_options *options, lac_plan **plan)
 {
-    LAC_REQUIRE(plan);
-    *plan = NULL;
     LAC_TRY(check_problem(&problem));
     return lac_plan_create(&problem, options, plan);
 }
@@ -83,8 +81,6 @@ static lac_status execute(const lac_operation *operation, lac_plan *plan, lac_sc
 lac_status lac_stages_once(lac_problem problem, const char *method, lac_scalar alpha,
                            lac_scalar beta, lac_matrix **c)
 {
-    LAC_REQUIRE(c);
-    *c = NULL;
     lac_plan *plan = NULL;
     LAC_TRY(make_plan(problem, &(lac_plan_options){.method = method, .uses = 1}, &plan));
     lac_status status = lac_stages_run(plan, alpha, beta, c);
@@ -95,6 +91,8 @@ lac_status lac_stages_once(lac_problem problem, const char *method, lac_scalar a
 lac_status lac_spgemm(lac_op op_a, lac_op op_b, lac_scalar alpha, const lac_matrix *a,
                       const lac_matrix *b, lac_scalar beta, const lac_matrix *d, lac_matrix **c)
 {
+    LAC_REQUIRE(c);
+    *c = NULL;
     return LAC_CALL(a,
                     lac_stages_once(lac_spgemm_problem(op_a, op_b, a, b, d), NULL, alpha, beta, c));
 }
@@ -102,6 +100,8 @@ lac_status lac_spgemm(lac_op op_a, lac_op op_b, lac_scalar alpha, const lac_matr
 lac_status lac_spgemm_plan(lac_op op_a, lac_op op_b, const lac_matrix *a, const lac_matrix *b,
                            const lac_matrix *d, const lac_plan_options *options, lac_plan **plan)
 {
+    LAC_REQUIRE(plan);
+    *plan = NULL;
     return LAC_CALL(a, make_plan(lac_spgemm_problem(op_a, op_b, a, b, d), options, plan));
 }
 
@@ -112,6 +112,8 @@ lac_status lac_spgemm_execute(lac_plan *plan, lac_scalar alpha, lac_scalar beta,
 
 lac_status lac_ptap(lac_op op, const lac_matrix *a, const lac_matrix *p, lac_matrix **c)
 {
+    LAC_REQUIRE(c);
+    *c = NULL;
     return LAC_CALL(a,
                     lac_stages_once(lac_ptap_problem(op, a, p), NULL, lac_real(1), lac_real(0), c));
 }
@@ -119,6 +121,8 @@ lac_status lac_ptap(lac_op op, const lac_matrix *a, const lac_matrix *p, lac_mat
 lac_status lac_ptap_plan(lac_op op, const lac_matrix *a, const lac_matrix *p,
                          const lac_plan_options *options, lac_plan **plan)
 {
+    LAC_REQUIRE(plan);
+    *plan = NULL;
     return LAC_CALL(a, make_plan(lac_ptap_problem(op, a, p), options, plan));
 }
 
@@ -130,12 +134,16 @@ lac_status lac_ptap_execute(lac_plan *plan, lac_matrix **c)
 lac_status lac_add(lac_op op_a, lac_op op_b, lac_scalar alpha, const lac_matrix *a, lac_scalar beta,
                    const lac_matrix *b, lac_matrix **c)
 {
+    LAC_REQUIRE(c);
+    *c = NULL;
     return LAC_CALL(a, lac_stages_once(lac_add_problem(op_a, op_b, a, b), NULL, alpha, beta, c));
 }
 
 lac_status lac_add_plan(lac_op op_a, lac_op op_b, const lac_matrix *a, const lac_matrix *b,
                         const lac_plan_options *options, lac_plan **plan)
 {
+    LAC_REQUIRE(plan);
+    *plan = NULL;
     return LAC_CALL(a, make_plan(lac_add_problem(op_a, op_b, a, b), options, plan));
 }
 
@@ -147,8 +155,6 @@ lac_status lac_add_execute(lac_plan *plan, lac_scalar alpha, lac_scalar beta, la
 /* With no later values to come, a conversion spares the view's map. */
 static lac_status transpose_once(lac_op op, const lac_matrix *a, lac_matrix **c)
 {
-    LAC_REQUIRE(c);
-    *c = NULL;
     lac_problem problem = lac_transpose_problem(op, a);
     LAC_TRY(check_problem(&problem));
     return lac_matrix_convert(a, &(lac_convert_options){.op = op}, c);
@@ -156,12 +162,16 @@ static lac_status transpose_once(lac_op op, const lac_matrix *a, lac_matrix **c)
 
 lac_status lac_transpose(lac_op op, const lac_matrix *a, lac_matrix **c)
 {
+    LAC_REQUIRE(c);
+    *c = NULL;
     return LAC_CALL(a, transpose_once(op, a, c));
 }
 
 lac_status lac_transpose_plan(lac_op op, const lac_matrix *a, const lac_plan_options *options,
                               lac_plan **plan)
 {
+    LAC_REQUIRE(plan);
+    *plan = NULL;
     return LAC_CALL(a, make_plan(lac_transpose_problem(op, a), options, plan));
 }
 
