@@ -47,7 +47,7 @@ typedef struct {
     const char *method;       /* of the products with A; see lac_plan_options */
 
     double rtol;            /* 1e-8, or 1e-5 in single precision */
-    int64_t max_iterations; /* for each column; by default 10 times the unknowns, at least 1000 */
+    int64_t max_iterations; /* for each column; or else each attempt gets max(1000, 10 n) */
     int restart;            /* of GMRES: 30 */
 
     int block_size; /* unknowns per node, for block preconditioners; 0 to detect */

@@ -145,7 +145,7 @@ static lac_status attempt_all(lac_job *job)
         }
         report_attempt(job);
         LAC_TRY(lac_refine(job));
-        spent = spent || job->ending == LAC_OUT_OF_ITERATIONS;
+        spent = spent || (job->ending == LAC_OUT_OF_ITERATIONS && !solver->default_limit);
         if (job->ending == LAC_SOLVED || job->ending == LAC_STOPPED)
             return LAC_OK;
         if (solver->stale) {
@@ -166,10 +166,38 @@ static lac_status attempt_all(lac_job *job)
     }
 }
 
+/* No x reaches the mean of b if A is floating. Iterations would take long to show that, so it is
+ * taken out of b beforehand, which leaves them the least-squares problem. */
+static lac_status attempt_without_mean(lac_job *job, const lac_dense *b, int exponent)
+{
+    lac_solver *solver = job->solver;
+    const lac_system *a = &solver->a;
+    lac_stream *stream = job->stream;
+    double rows = (double)a->rows;
+    lac_scalar mean = {0};
+    LAC_TRY(lac_array_axpby(stream, a->type, a->rows, lac_real(1 / rows), NULL, lac_real(0),
+                            solver->trial));
+    LAC_TRY(lac_array_dot(stream, a->type, a->rows, solver->trial, solver->b, a->scratch));
+    LAC_TRY(lac_read_scalar(stream, a->type, a->scratch, &mean));
+    if (hypot(mean.re, mean.im) * sqrt(rows) <= solver->options.rtol * job->b_norm)
+        return attempt_all(job);
+
+    LAC_TRY(lac_array_axpby(stream, a->type, a->rows, lac_complex(-mean.re, -mean.im), NULL,
+                            lac_real(1), solver->b));
+    LAC_TRY(lac_measure(job));
+    if (!lac_is_solved(job, 0))
+        LAC_TRY(attempt_all(job));
+    job->ending = LAC_INCONSISTENT;
+    LAC_TRY(load(job, b, exponent, solver->b));
+    return lac_measure(job);
+}
+
 static const char *likely_cause(const lac_job *job)
 {
     const lac_solver *solver = job->solver;
     const lac_krylov_method *named = solver->krylov_named;
+    if (job->ending == LAC_INCONSISTENT && solver->a.traits.floating)
+        return "; A's rows sum to zero, so b must too: is a boundary condition missing?";
     if (job->ending == LAC_STOPPED || job->ending == LAC_INCONSISTENT)
         return "";
     if ((named == &lac_cg || named == &lac_minres) && !solver->a.traits.hermitian &&
@@ -227,8 +255,12 @@ lac_status lac_solve_column(lac_job *job, const lac_dense *b, lac_dense *x)
     LAC_TRY(take_vectors(job->stream, solver));
     LAC_TRY(load_rhs(job, b, &exponent));
     LAC_TRY(load_guess(job, x, exponent));
+    bool floating = solver->a.traits.floating && !solver->krylov_named;
+    if (floating && solver->stale) /* it may have been fixed since */
+        LAC_TRY(lac_system_inspect(job->stream, &solver->a));
     if (!lac_is_solved(job, lac_accuracy_wanted(solver, false)))
-        LAC_TRY(attempt_all(job));
+        LAC_TRY(floating && solver->a.traits.floating ? attempt_without_mean(job, b, exponent)
+                                                      : attempt_all(job));
     if (isnan(job->quality.backward) && solver->a.matrix)
         LAC_TRY(lac_measure(job));
     /* With nothing left to try, the estimate of the error vetoes only a plainly wrong x. */

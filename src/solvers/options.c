@@ -114,7 +114,8 @@ lac_status lac_solver_configure(lac_solver *solver, const lac_solve_options *opt
     solver->default_rtol = own->rtol == 0;
     if (solver->default_rtol)
         own->rtol = lac_real_type(solver->a.type) == LAC_F64 ? 1e-8 : 1e-5;
-    if (!own->max_iterations)
+    solver->default_limit = own->max_iterations == 0;
+    if (solver->default_limit)
         own->max_iterations = lac_max(1000, 10 * lac_min(solver->a.cols, INT64_MAX / 10));
     if (!own->restart)
         own->restart = 30;
@@ -135,6 +136,7 @@ lac_solve_options lac_solver_options(const lac_solver *solver)
     options.precond = precond && precond != &lac_own_precond ? precond->name : NULL;
     options.method = solver->a.method;
     options.rtol = solver->default_rtol ? 0 : options.rtol;
+    options.max_iterations = solver->default_limit ? 0 : options.max_iterations;
     return options;
 }
 

@@ -25,6 +25,8 @@ typedef struct {
     double wanted;        /* the residual at which x should pass */
     double halved;        /* the residual at its latest halving, */
     int64_t halved_after; /* and when that was */
+    double marks[2];      /* the best residuals after marked / 2 and marked iterations */
+    int64_t marked;       /* a power of two */
     int setbacks;         /* corrections in a row that brought little */
     int confirmations;    /* corrections that showed x to be right but for rounding */
     bool complete;        /* the latest correction solved its own system */
@@ -126,17 +128,28 @@ static bool publish(lac_job *job, double residual)
     return !solver->stopped;
 }
 
+/* The caller's limit is for all attempts together, but the default for each. */
+static int64_t iterations_left(const refinement *run)
+{
+    const lac_solver *solver = run->job->solver;
+    return solver->options.max_iterations -
+           (solver->default_limit ? run->iterations : run->job->iterations);
+}
+
 static bool is_too_slow(const refinement *run)
 {
     const lac_solver *solver = run->job->solver;
     int64_t patience = solver->attempt.patience, done = run->iterations;
-    if (solver->stale)
+    if (solver->stale && solver->fresh_iterations)
         return done > solver->fresh_iterations * 3 / 2 + 5;
     if (!patience || done < FIRST_VERDICT || done < patience / 8 || run->best <= run->wanted)
         return false;
-    double needed = log(run->first / run->wanted), gained = log(run->first / run->best);
+    double rate = log(run->first / run->best) / (double)done;
+    /* With varying coefficients, CG's first iterations gain far more than its later ones. */
+    if (solver->attempt.method == &lac_cg && !solver->a.traits.constant_diagonal)
+        rate = (rate + log(run->marks[0] / run->best) / (double)(done - run->marked / 2)) / 2;
     /* What is spent is spent: only the iterations still to come count, but not for ever. */
-    return (needed - gained) * (double)done > gained * (double)patience || done > 2 * patience;
+    return log(run->best / run->wanted) > rate * (double)patience || done > 4 * patience;
 }
 
 static bool watch(void *refinement_, double estimate)
@@ -146,6 +159,11 @@ static bool watch(void *refinement_, double estimate)
     double residual = estimate * run->scale;
     run->iterations++;
     run->best = fmin(run->best, residual);
+    if (run->iterations >= 2 * run->marked) {
+        run->marks[0] = run->marks[1];
+        run->marks[1] = run->best;
+        run->marked = run->iterations;
+    }
     if (residual < run->halved / 2) {
         run->halved = residual;
         run->halved_after = run->iterations;
@@ -184,7 +202,7 @@ static lac_status correct_by_krylov(refinement *run)
     lac_krylov_goal goal = {
         .target = reduction_needed(job),
         .slope_target = solver->options.rtol / 2 * (k->m->inverse_diagonal ? 1 : a->norm),
-        .limit = solver->options.max_iterations - job->iterations,
+        .limit = iterations_left(run),
         .definite = lac_is_automatic(solver),
         .after_breakdown = run->after_breakdown,
         .watch = watch,
@@ -306,7 +324,7 @@ lac_status lac_refine(lac_job *job)
         LAC_TRY(add_optimality(job, &job->quality));
 
     for (job->ending = LAC_SOLVED; !job->ending;) {
-        if (method && job->iterations >= solver->options.max_iterations) {
+        if (method && iterations_left(&run) <= 0) {
             job->ending = LAC_OUT_OF_ITERATIONS;
             break;
         }
@@ -317,11 +335,11 @@ lac_status lac_refine(lac_job *job)
         }
         if (method == &lac_lsmr && job->quality.optimality <= solver->options.rtol)
             job->ending = LAC_INCONSISTENT;
-        bool spent = method && job->iterations >= solver->options.max_iterations;
+        bool spent = method && iterations_left(&run) <= 0;
         if (!job->ending && !spent && run.setbacks >= 2 + is_at_floor(job, &job->quality))
             job->ending = run.after_breakdown ? LAC_BROKE_DOWN : LAC_STAGNATED;
     }
-    if (!solver->stale)
+    if (!solver->stale || !solver->fresh_iterations)
         solver->fresh_iterations = lac_max(solver->fresh_iterations, job->iterations);
     return job->ending == LAC_SINGULAR ? lac_start_from_zero(job) : LAC_OK;
 }

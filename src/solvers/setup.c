@@ -32,10 +32,22 @@ void lac_solver_forget(lac_stream *stream, lac_solver *solver)
     solver->choice = (lac_choice){0};
 }
 
+/* Packing A costs some hundred products on the CPU, unless it is a constant stencil. Multigrid and
+ * a short attempt make too few, until the solver has been reused. */
+enum { FEW_PRODUCTS = 30, MANY_PRODUCTS = 100 };
+
+static int64_t expected_products(const lac_solver *solver)
+{
+    int64_t patience = solver->attempt.patience ? solver->attempt.patience : INT64_MAX;
+    bool few = solver->attempt.precond == &lac_amg || patience < MANY_PRODUCTS;
+    return few && lac_on_cpu(solver) && !solver->a.traits.constant_diagonal ? FEW_PRODUCTS
+                                                                            : patience;
+}
+
 static lac_status set_up_krylov(lac_stream *stream, lac_solver *solver)
 {
     const lac_krylov_method *method = solver->attempt.method;
-    int64_t uses = solver->attempt.patience ? solver->attempt.patience : INT64_MAX;
+    int64_t uses = expected_products(solver);
     LAC_TRY(lac_system_prepare(&solver->a, LAC_PLAIN, uses));
     if (method == &lac_lsmr)
         LAC_TRY(lac_system_prepare(&solver->a, LAC_ADJOINT, uses));
@@ -127,6 +139,8 @@ static lac_status catch_up(lac_job *job)
         lac_replay_free(job->stream, &solver->krylov.replay);
     if (change == LAC_NEW_PATTERN || (change && !solver->ready))
         lac_solver_forget(job->stream, solver);
+    if (solver->krylov.steps > MANY_PRODUCTS && lac_on_cpu(solver))
+        LAC_TRY(lac_system_prepare(&solver->a, LAC_PLAIN, INT64_MAX));
     if (!change || !solver->ready)
         return inspect(job);
     if (solver->attempt.method) {

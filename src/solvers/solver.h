@@ -35,7 +35,7 @@ struct lac_solver {
     const lac_krylov_method *krylov_named;
     const lac_precond_kind *precond_named;
     bool direct_named;
-    bool default_rtol;
+    bool default_rtol, default_limit;
 
     bool stopped; /* the latest solve, by the progress callback */
     bool inspected;

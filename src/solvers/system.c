@@ -12,7 +12,7 @@ lac_status lac_system_update(lac_stream *stream, lac_system *a, lac_change *chan
     const lac_matrix *matrix = a->matrix;
     *change = LAC_UNCHANGED;
     if (!a->scratch)
-        LAC_TRY(lac_alloc(stream, MOST_MAXIMA, sizeof(int64_t), &a->scratch));
+        LAC_TRY(lac_alloc(stream, SYSTEM_WORDS, sizeof(int64_t), &a->scratch));
     if (!matrix) {
         a->norm = 0;
         return LAC_OK;
@@ -38,18 +38,37 @@ lac_status lac_system_update(lac_stream *stream, lac_system *a, lac_change *chan
 
 static lac_status clear_maxima(lac_stream *stream, const lac_system *a)
 {
-    return lac_fill(stream, a->scratch, 0, MOST_MAXIMA, sizeof(int64_t));
+    return lac_fill(stream, a->scratch, 0, SYSTEM_WORDS, sizeof(int64_t));
 }
 
 static lac_status read_maxima(lac_stream *stream, const lac_system *a, int64_t *maxima)
 {
     if (a->view.csr.index == LAC_I64)
-        return lac_download(stream, maxima, a->scratch, MOST_MAXIMA, sizeof *maxima);
-    int32_t narrow[MOST_MAXIMA] = {0};
-    LAC_TRY(lac_download(stream, narrow, a->scratch, MOST_MAXIMA, sizeof *narrow));
-    for (int i = 0; i < MOST_MAXIMA; i++)
+        return lac_download(stream, maxima, a->scratch, SYSTEM_WORDS, sizeof *maxima);
+    int32_t narrow[SYSTEM_WORDS] = {0};
+    LAC_TRY(lac_download(stream, narrow, a->scratch, SYSTEM_WORDS, sizeof *narrow));
+    for (int i = 0; i < SYSTEM_WORDS; i++)
         maxima[i] = narrow[i];
     return LAC_OK;
+}
+
+static lac_status find_maxima(lac_stream *stream, const lac_system *a, int64_t *found)
+{
+    const lac_csr *csr = &a->view.csr;
+    int variant = lac_variant(csr->type, csr->index);
+    system_inspect_args args = {csr->offsets, csr->columns, csr->values,
+                                a->scratch,   csr->rows,    csr->entries};
+    LAC_TRY(clear_maxima(stream, a));
+    LAC_TRY(LAC_LAUNCH_WITH(stream, system_inspect, variant, &args));
+    LAC_TRY(read_maxima(stream, a, found));
+    uint32_t imbalance = 0;
+    for (int i = 1; i <= HASH_SUMS; i++)
+        imbalance += (uint32_t)found[i * HASH_STRIDE];
+    found[SOME_ENTRY_UNMIRRORED] = a->rows != a->cols;
+    if (!imbalance || a->rows != a->cols)
+        return LAC_OK;
+    LAC_TRY(LAC_LAUNCH_WITH(stream, system_mirror, variant, &args));
+    return read_maxima(stream, a, found);
 }
 
 lac_status lac_system_inspect(lac_stream *stream, lac_system *a)
@@ -59,11 +78,8 @@ lac_status lac_system_inspect(lac_stream *stream, lac_system *a)
         return LAC_OK;
     }
     const lac_csr *csr = &a->view.csr;
-    int64_t found[MOST_MAXIMA] = {0}, column = 0;
-    LAC_TRY(clear_maxima(stream, a));
-    LAC_TRY(LAC_LAUNCH(stream, system_inspect, lac_variant(csr->type, csr->index), csr->offsets,
-                       csr->columns, csr->values, a->scratch, csr->rows, csr->cols, csr->entries));
-    LAC_TRY(read_maxima(stream, a, found));
+    int64_t found[SYSTEM_WORDS] = {0}, column = 0;
+    LAC_TRY(find_maxima(stream, a, found));
     if (found[FIRST_NONFINITE_ROW]) {
         LAC_TRY(lac_read_index(stream, csr->index, csr->columns,
                                csr->entries - found[FIRST_NONFINITE_ENTRY], &column));
@@ -73,6 +89,7 @@ lac_status lac_system_inspect(lac_stream *stream, lac_system *a)
     a->traits = (lac_traits){
         .hermitian = !found[SOME_ENTRY_UNMIRRORED],
         .diagonal_sign = !found[SOME_DIAGONAL_NOT_POSITIVE] - !found[SOME_DIAGONAL_NOT_NEGATIVE],
+        .floating = !found[SOME_ENTRY_UNMIRRORED] && !found[SOME_ROW_SUM_NONZERO],
         .constant_diagonal = !found[SOME_DIAGONAL_DIFFERS],
         .zero_diagonal = found[FIRST_ZERO_DIAGONAL] ? csr->rows - found[FIRST_ZERO_DIAGONAL] : -1,
         .largest = lac_magnitude_value(a->type, found[LARGEST_ENTRY]),
@@ -134,7 +151,7 @@ static lac_status audit(lac_stream *stream, lac_system *a, const void *b, const 
                         lac_quality *quality)
 {
     const lac_csr *csr = &a->view.csr;
-    int64_t found[MOST_MAXIMA] = {0};
+    int64_t found[SYSTEM_WORDS] = {0};
     LAC_TRY(clear_maxima(stream, a));
     LAC_TRY(LAC_LAUNCH(stream, system_audit, lac_variant(csr->type, csr->index), csr->offsets,
                        csr->columns, csr->values, b, x, r, a->scratch, csr->rows));

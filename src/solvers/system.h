@@ -12,6 +12,8 @@ typedef struct {
     bool hermitian;    /* but for rounding */
     int diagonal_sign; /* 1 or -1 if every real part on the diagonal has that sign; else 0 */
     bool constant_diagonal;
+    bool floating; /* Hermitian, and every row sums to zero but for rounding: a Laplacian with no
+                      boundary */
     int64_t zero_diagonal; /* the first row with a zero or absent diagonal entry; else -1 */
     double largest;        /* |a[i, j]| */
     double row_ratio; /* the largest Σ|a[i, j]| / |a[i, i]|: bounds the eigenvalues of D⁻¹A */

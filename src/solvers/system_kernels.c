@@ -11,16 +11,39 @@ INLINE val_t entry_of(const system_inspect_args *a, idx_t row, idx_t column)
 INLINE bool is_mirrored(const system_inspect_args *a, idx_t row, idx_t k)
 {
     idx_t column = a->columns[k];
-    /* In a stencil, the mirror is as far from its row's end as the entry from its row's start. */
-    idx_t guess = a->offsets[column + 1] - 1 - (k - a->offsets[row]);
-    val_t mirror = guess >= a->offsets[column] && a->columns[guess] == row
-                       ? a->values[guess]
-                       : entry_of(a, column, row);
+    val_t mirror = entry_of(a, column, row);
     real_t gap = val_size(val_sub(a->values[k], val_conj(mirror)));
     if (gap <= 16 * REAL_EPSILON * val_size(mirror))
         return true;
     return gap <= 16 * REAL_EPSILON * val_size(entry_of(a, row, row)) &&
            gap <= 16 * REAL_EPSILON * val_size(entry_of(a, column, column));
+}
+
+INLINE void system_mirror(const system_mirror_args *a, int64_t row)
+{
+    bool mirrored = !a->maxima[SOME_ENTRY_UNMIRRORED];
+    for (idx_t k = a->offsets[row]; mirrored && k < a->offsets[row + 1]; k++)
+        mirrored = is_mirrored(a, (idx_t)row, k);
+    idx_atomic_max(&a->maxima[SOME_ENTRY_UNMIRRORED], !mirrored);
+}
+MAP_KERNEL(system_mirror)
+
+INLINE uint64_t mix(uint64_t bits)
+{
+    return (bits ^ bits >> 32) * 0x9e3779b97f4a7c15UL;
+}
+
+/* The same for an entry and for its conjugate across the diagonal, but for the sign. */
+INLINE uint32_t hash_of(idx_t row, idx_t column, val_t value)
+{
+    if (row == column || val_is_zero(value))
+        return val_im(value) != 0;
+    uint64_t place = (uint64_t)row * (uint64_t)column + ((uint64_t)(row ^ column) << 40);
+    uint64_t bits = mix(real_bits(val_re(value))) + place;
+    if (VAL_IS_COMPLEX && val_im(value) != 0)
+        bits = mix(bits) + real_bits(row < column ? val_im(value) : -val_im(value));
+    uint32_t hash = (uint32_t)(mix(mix(bits)) >> 32);
+    return row < column ? hash : 0U - hash;
 }
 
 INLINE void inspect_diagonal(const system_inspect_args *a, idx_t row, val_t diagonal, real_t sum)
@@ -42,8 +65,8 @@ INLINE void inspect_diagonal(const system_inspect_args *a, idx_t row, val_t diag
 INLINE void system_inspect(const system_inspect_args *a, int64_t item)
 {
     idx_t row = (idx_t)item;
-    bool mirrored = a->count == a->cols && !a->maxima[SOME_ENTRY_UNMIRRORED];
-    val_t diagonal = val_zero();
+    uint32_t hashes = 0;
+    val_t diagonal = val_zero(), signed_sum = val_zero();
     real_t sum = 0, largest = 0;
     for (idx_t k = a->offsets[row]; k < a->offsets[row + 1]; k++) {
         val_t value = a->values[k];
@@ -53,11 +76,13 @@ INLINE void system_inspect(const system_inspect_args *a, int64_t item)
         }
         real_t size = val_abs(value);
         sum += size;
+        signed_sum = val_add(signed_sum, value);
         largest = size > largest ? size : largest;
         diagonal = a->columns[k] == row ? value : diagonal;
-        mirrored = mirrored && is_mirrored(a, row, k);
+        hashes += hash_of(row, a->columns[k], value);
     }
-    idx_atomic_max(&a->maxima[SOME_ENTRY_UNMIRRORED], !mirrored);
+    idx_atomic_add(&a->maxima[(1 + row / 1024 % HASH_SUMS) * HASH_STRIDE], (idx_t)hashes);
+    idx_atomic_max(&a->maxima[SOME_ROW_SUM_NONZERO], val_size(signed_sum) > 4 * REAL_EPSILON * sum);
     idx_atomic_max(&a->maxima[LARGEST_ENTRY], magnitude_of(largest));
     inspect_diagonal(a, row, diagonal, sum);
 }

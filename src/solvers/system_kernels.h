@@ -3,9 +3,8 @@
 
 #include "solvers/magnitude.h"
 
-/* Both kernels take a row per item, and raise maxima that start as zeros. A "first" position is
+/* The kernels take a row per item, and raise maxima that start as zeros. A "first" position is
  * stored as its distance from the end. */
-enum { MOST_MAXIMA = 12 };
 
 enum {
     FIRST_NONFINITE_ROW,
@@ -15,20 +14,26 @@ enum {
     SOME_DIAGONAL_NOT_NEGATIVE,
     SOME_DIAGONAL_DIFFERS,
     SOME_ENTRY_UNMIRRORED,
+    SOME_ROW_SUM_NONZERO,
     LARGEST_ENTRY,
     LARGEST_ROW_RATIO,
     LARGEST_DIAGONAL,
     SMALLEST_DIAGONAL, /* as its distance from INT32_MAX */
 };
 
+/* After the maxima come sums of hashes, a cache line apart, in which mirror images cancel. They add
+ * up to zero modulo 2³² if A is exactly Hermitian, which spares system_mirror's searches. */
+enum { HASH_SUMS = 16, HASH_STRIDE = 16, SYSTEM_WORDS = (1 + HASH_SUMS) * HASH_STRIDE };
+
 typedef struct {
     GLOBAL const idx_t *offsets, *columns;
     GLOBAL const val_t *values;
     GLOBAL idx_t *maxima;
     int64_t count;
-    int64_t cols, entries;
-} system_inspect_args;
+    int64_t entries;
+} system_inspect_args, system_mirror_args;
 KERNEL_BY_BOTH(system_inspect);
+KERNEL_BY_BOTH(system_mirror);
 
 enum { LARGEST_BACKWARD_ERROR, LARGEST_STEP, LARGEST_UNKNOWN };
 

@@ -129,13 +129,15 @@ DEVICE_TEST(a_singular_system_is_solved_only_if_consistent)
 {
     for (int64_t n = 5; n < 400; n = n * 3 / 2) {
         sample a = path(n, 0);
+        for (int64_t k = 0; n % 2 && k < a.offsets[2]; k++) /* no longer Hermitian */
+            a.values[k] *= 3;
         double complex *b = product_of(a, LAC_F64, sample_values(n));
         outcome got = solve_sample(a, F64, b, AUTO);
         OK(got.status);
         ck_assert(got.residual <= 1e-8);
         b[0] += 1e-3;
         got = solve_sample(a, F64, b, AUTO);
-        FAILS(got.status, LAC_ERROR_NOT_CONVERGED, "singular");
+        FAILS(got.status, LAC_ERROR_NOT_CONVERGED, n % 2 ? "singular" : "boundary condition");
         ck_assert(got.residual < 1e-2 && fabs(got.report.residual / got.residual - 1) < 1e-3);
     }
 }
@@ -209,4 +211,18 @@ TEST(a_factorisation_that_cannot_fit_is_not_started)
             a.columns[a.entries] = j, a.values[a.entries] = 1;
     FAILS(solve_sample(a, F64, ones(N + 1), DIRECT).status, LAC_ERROR_MEMORY, "GB");
     OK(solve_sample(a, F64, ones(N + 1), AUTO).status);
+}
+
+DEVICE_TEST(symmetry_allows_for_rounding_and_nothing_more)
+{
+    for (int v = 0; v < test_variant_count; v++) {
+        double ulp = is_single(test_variants[v].type) ? 0x1p-23 : 0x1p-52;
+        for (int i = 0; i < 3; i++) {
+            sample a = grid_sample(6, DEFINITE);
+            a.values[1] *= 1 + (i == 2 ? 0.01 : 2 * i * ulp);
+            outcome got =
+                expect_solved(a, test_variants[v], 1, (lac_solve_options){.precond = "jacobi"});
+            ck_assert_str_eq(got.report.solver, i == 2 ? "bicgstab" : "cg");
+        }
+    }
 }

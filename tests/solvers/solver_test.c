@@ -117,6 +117,25 @@ DEVICE_TEST(a_preconditioner_is_renewed_on_request_or_when_iterations_climb)
     stepper_free(&s);
 }
 
+/* A renewal would restart CG, and so cost iterations. */
+TEST(setting_up_ahead_of_a_solve_changes_nothing)
+{
+    sample a = sample_stencil(20, 1, true);
+    double complex *values = sample_values(a.rows);
+    lac_solve_options options = {.solver = "cg"};
+    stepper s = stepper_on(a, options);
+    lac_dense *b = sample_dense(test_context, a.rows, 1, LAC_F64, values), *x = NULL;
+    lac_solve_report report;
+    OK(lac_dense_create(test_context, a.rows, 1, LAC_F64, &x));
+    OK(lac_solver_update(s.solver));
+    OK(lac_solver_solve(s.solver, b, x, &report));
+    ck_assert(distance(LAC_F64, dense_values(x), solve_sample(a, F64, values, options).x, a.rows) <
+              1e-13);
+    lac_dense_free(x);
+    lac_dense_free(b);
+    stepper_free(&s);
+}
+
 typedef struct {
     lac_matrix *a;
     lac_op op;
