@@ -2,6 +2,7 @@
  * The same loop restarts GMRES, revives a method whose own residual has drifted or that has broken
  * down, and polishes the answer of a factorisation. */
 #include "ops/vector/vector.h"
+#include "solvers/pace.h"
 #include "solvers/solver.h"
 
 #include <math.h>
@@ -9,8 +10,6 @@
 enum {
     FLOOR_ULPS = 100,  /* a backward error this small counts where the default rtol cannot be met */
     POLISHED_ULPS = 8, /* and nothing is gained below this */
-    FIRST_VERDICT = 10, /* iterations before the rate of convergence is believed */
-    LONGEST_PLATEAU = 1000,
 };
 
 /* With a tiny backward error, a further correction is about as large as the error in x. */
@@ -19,17 +18,12 @@ static const double SINGULAR_CORRECTION = 0.03;
 /* One attempt on one column. Residuals here are relative to ‖b‖. */
 typedef struct {
     lac_job *job;
-    int64_t iterations;
-    double scale;         /* of the running correction's residuals */
-    double first, best;   /* residuals at the start and so far */
-    double wanted;        /* the residual at which x should pass */
-    double halved;        /* the residual at its latest halving, */
-    int64_t halved_after; /* and when that was */
-    double marks[2];      /* the best residuals after marked / 2 and marked iterations */
-    int64_t marked;       /* a power of two */
-    int setbacks;         /* corrections in a row that brought little */
-    int confirmations;    /* corrections that showed x to be right but for rounding */
-    bool complete;        /* the latest correction solved its own system */
+    lac_pace pace;
+    double scale;      /* of the running correction's residuals */
+    double wanted;     /* the residual at which x should pass */
+    int setbacks;      /* corrections in a row that brought little */
+    int confirmations; /* corrections that showed x to be right but for rounding */
+    bool complete;     /* the latest correction solved its own system */
     bool after_breakdown;
 } refinement;
 
@@ -133,43 +127,28 @@ static int64_t iterations_left(const refinement *run)
 {
     const lac_solver *solver = run->job->solver;
     return solver->options.max_iterations -
-           (solver->default_limit ? run->iterations : run->job->iterations);
+           (solver->default_limit ? run->pace.iterations : run->job->iterations);
 }
 
 static bool is_too_slow(const refinement *run)
 {
     const lac_solver *solver = run->job->solver;
-    int64_t patience = solver->attempt.patience, done = run->iterations;
+    int64_t patience = solver->attempt.patience;
     if (solver->stale && solver->fresh_iterations)
-        return done > solver->fresh_iterations * 3 / 2 + 5;
-    if (!patience || done < FIRST_VERDICT || done < patience / 8 || run->best <= run->wanted)
-        return false;
-    double rate = log(run->first / run->best) / (double)done;
+        return run->pace.iterations > solver->fresh_iterations * 3 / 2 + 5;
     /* With varying coefficients, CG's first iterations gain far more than its later ones. */
-    if (solver->attempt.method == &lac_cg && !solver->a.traits.constant_diagonal)
-        rate = (rate + log(run->marks[0] / run->best) / (double)(done - run->marked / 2)) / 2;
-    /* What is spent is spent: only the iterations still to come count, but not for ever. */
-    return log(run->best / run->wanted) > rate * (double)patience || done > 4 * patience;
+    bool slowing = solver->attempt.method == &lac_cg && !solver->a.traits.constant_diagonal;
+    return patience && lac_pace_too_slow(&run->pace, run->wanted, patience, slowing);
 }
 
-static bool watch(void *refinement_, double estimate)
+static bool watch(void *watcher, double estimate)
 {
-    refinement *run = refinement_;
+    refinement *run = watcher;
     lac_job *job = run->job;
     double residual = estimate * run->scale;
-    run->iterations++;
-    run->best = fmin(run->best, residual);
-    if (run->iterations >= 2 * run->marked) {
-        run->marks[0] = run->marks[1];
-        run->marks[1] = run->best;
-        run->marked = run->iterations;
-    }
-    if (residual < run->halved / 2) {
-        run->halved = residual;
-        run->halved_after = run->iterations;
-    }
+    lac_pace_record(&run->pace, residual);
     bool stuck = lac_is_automatic(job->solver) && job->solver->attempt.method != &lac_lsmr &&
-                 run->iterations > 3 * run->halved_after + LONGEST_PLATEAU;
+                 lac_pace_stuck(&run->pace);
     job->ending = !publish(job, residual) ? LAC_STOPPED
                   : is_too_slow(run)      ? LAC_TOO_SLOW
                   : stuck                 ? LAC_STAGNATED
@@ -276,7 +255,7 @@ static lac_status correct(refinement *run)
     const lac_system *a = &solver->a;
     bool direct = !solver->attempt.method;
     /* Factors need no guess, and an ill-conditioned A would keep a bad one's errors. */
-    bool afresh = job->zero || (direct && run->iterations == 0);
+    bool afresh = job->zero || (direct && run->pace.iterations == 0);
     LAC_TRY(direct ? correct_by_factors(run, afresh) : correct_by_krylov(run));
     if (run->complete && !afresh && is_at_floor(job, &job->quality))
         LAC_TRY(weigh_correction(run));
@@ -287,7 +266,7 @@ static lac_status correct(refinement *run)
     lac_quality trial;
     LAC_TRY(measure(job, solver->trial, direct || solver->krylov.stop != KRYLOV_RESTART, &trial));
     if (direct) {
-        run->iterations++;
+        lac_pace_record(&run->pace, trial.residual / job->b_norm);
         job->ending = publish(job, trial.residual / job->b_norm) ? job->ending : LAC_STOPPED;
     }
     bool better = is_better(job, &trial);
@@ -318,8 +297,7 @@ lac_status lac_refine(lac_job *job)
 {
     lac_solver *solver = job->solver;
     const lac_krylov_method *method = solver->attempt.method;
-    double residual = job->quality.residual / job->b_norm;
-    refinement run = {.job = job, .first = residual, .best = residual, .halved = residual};
+    refinement run = {job, .pace = lac_pace_from(job->quality.residual / job->b_norm)};
     if (method == &lac_lsmr && !is_rectangular(job))
         LAC_TRY(add_optimality(job, &job->quality));
 
