@@ -117,8 +117,11 @@ static lac_status solve(lac_solver *solver, const lac_dense *b, lac_dense *x,
     report = report ? report : &unwanted;
     clear_report(report);
     LAC_TRY(check_operands(&solver->a, b, x));
-    lac_status status =
-        (batch_of(&solver->a) > 1 ? lac_solve_batch : solve_columns)(solver, b, x, report);
+    bool batch = batch_of(&solver->a) > 1;
+    if (!batch)
+        lac_system_hold_threads(&solver->a);
+    lac_status status = (batch ? lac_solve_batch : solve_columns)(solver, b, x, report);
+    lac_system_release_threads(&solver->a);
     report->converged = !status;
     report->tolerance = solver->options.rtol;
     report->solve_seconds = omp_get_wtime() - start - report->setup_seconds;

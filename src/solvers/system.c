@@ -36,6 +36,22 @@ lac_status lac_system_update(lac_stream *stream, lac_system *a, lac_change *chan
     return LAC_OK;
 }
 
+void lac_system_hold_threads(lac_system *a)
+{
+    enum { FEW_ENTRIES = 500000 };
+    if (!a->matrix || a->plans[0] || a->plans[1] || a->matrix->desc.entries > FEW_ENTRIES)
+        return;
+    a->held_threads = a->context->threads;
+    a->context->threads = 1;
+}
+
+void lac_system_release_threads(lac_system *a)
+{
+    if (a->held_threads)
+        a->context->threads = a->held_threads;
+    a->held_threads = 0;
+}
+
 static lac_status clear_maxima(lac_stream *stream, const lac_system *a)
 {
     return lac_fill(stream, a->scratch, 0, SYSTEM_WORDS, sizeof(int64_t));
@@ -107,6 +123,7 @@ lac_status lac_system_prepare(lac_system *a, lac_op op, int64_t uses)
         return lac_fail(LAC_ERROR_ARGUMENT, "least squares needs the operator's adjoint");
     if (!a->matrix || (*plan && (*plan)->uses >= uses))
         return LAC_OK;
+    lac_system_release_threads(a);
     lac_plan_free(*plan);
     return lac_spmv_plan(op, a->matrix, &(lac_plan_options){a->method, uses}, plan);
 }

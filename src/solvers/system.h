@@ -32,7 +32,8 @@ typedef struct {
     lac_traits traits;
     double norm; /* Frobenius, or a lower bound on it for an operator; 0 until asked for */
     uint64_t pattern_version, value_version;
-    void *scratch; /* a few words on the device */
+    int held_threads; /* the context's, while it is kept to one; else 0 */
+    void *scratch;    /* a few words on the device */
 } lac_system;
 
 /* The true residual of an x, and what it says about x. */
@@ -52,6 +53,11 @@ static inline double lac_epsilon(lac_value_type type)
 
 /* Brings the view and the plans up to date, and says what may have changed since the last call. */
 lac_status lac_system_update(lac_stream *stream, lac_system *a, lac_change *change);
+
+/* A small system that is only factored gains nothing from threads, and once woken they spin on the
+ * cores that the BLAS wants. So they are held back until a product is planned or this is undone. */
+void lac_system_hold_threads(lac_system *a);
+void lac_system_release_threads(lac_system *a);
 
 /* Fills in the traits. NaN or Inf is LAC_ERROR_INPUT, with its position. */
 lac_status lac_system_inspect(lac_stream *stream, lac_system *a);

@@ -119,13 +119,24 @@ bool lac_direct_fits(const lac_forecast *forecast)
     return forecast->bytes < TRIFLE || forecast->bytes < (double)lac_host_memory_available();
 }
 
+/* The dense blocks of small factors do not repay the BLAS's threads. */
+static void hold_threads(const lac_direct *direct, const lac_system *a, lac_factorisation kind,
+                         bool hold)
+{
+    int threads = a->held_threads ? a->held_threads : a->context->threads;
+    if (direct->analyses[kind].forecast.flops < 2e9 || threads == 1)
+        table->hold_blas_threads(hold);
+}
+
 lac_status lac_direct_factor(lac_stream *stream, lac_direct *direct, const lac_system *a,
                              lac_factorisation kind)
 {
     void *state = direct->analyses[kind].state;
     lac_status status = fetch(stream, direct, a, kind, direct->analyses[kind].wide);
+    hold_threads(direct, a, kind, true);
     if (!status)
         status = status_of(table->factorisers[kind]->factor(state, &direct->copy.a), kind);
+    hold_threads(direct, a, kind, false);
     if (status)
         lac_direct_drop(direct, kind);
     return status;
@@ -137,7 +148,10 @@ lac_status lac_direct_solve(lac_stream *stream, lac_direct *direct, const lac_sy
     lac_host_copy *copy = &direct->copy;
     void *state = direct->analyses[kind].state;
     LAC_TRY(lac_host_copy_take_b(stream, copy, a, b));
-    LAC_TRY(status_of(table->factorisers[kind]->solve(state, &copy->a, copy->b, copy->x), kind));
+    hold_threads(direct, a, kind, true);
+    lac_factor_status status = table->factorisers[kind]->solve(state, &copy->a, copy->b, copy->x);
+    hold_threads(direct, a, kind, false);
+    LAC_TRY(status_of(status, kind));
     return lac_host_copy_give_x(stream, copy, a, x);
 }
 

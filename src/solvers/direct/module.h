@@ -57,6 +57,8 @@ typedef struct {
 
 typedef struct {
     const lac_factoriser *factorisers[LAC_FACTORISATIONS];
+    /* OpenBLAS keeps to one thread while more calls have said true than false. */
+    void (*hold_blas_threads)(bool hold);
 } lac_direct_table;
 
 #endif

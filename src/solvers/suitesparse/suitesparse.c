@@ -2,13 +2,34 @@
 
 #include <string.h>
 
-__attribute__((visibility("default"))) const lac_direct_table LAC_DIRECT_TABLE = {{
-    [LAC_CHOLESKY] = &lac_cholmod,
-    [LAC_LU_SPARSE] = &lac_klu,
-    [LAC_LU_FRONTAL] = &lac_umfpack,
-    [LAC_QR] = &lac_spqr_tall,
-    [LAC_LQ] = &lac_spqr_wide,
-}};
+/* Absent with any other BLAS. */
+__attribute__((weak)) int openblas_get_num_threads(void);
+__attribute__((weak)) void openblas_set_num_threads(int threads);
+
+static void hold_blas_threads(bool hold)
+{
+    static int holders, threads;
+    if (!openblas_set_num_threads)
+        return;
+#pragma omp critical(blas_threads)
+    {
+        if (hold && holders++ == 0) {
+            threads = openblas_get_num_threads();
+            openblas_set_num_threads(1);
+        } else if (!hold && --holders == 0) {
+            openblas_set_num_threads(threads);
+        }
+    }
+}
+
+__attribute__((visibility("default"))) const lac_direct_table LAC_DIRECT_TABLE = {
+    .factorisers = {[LAC_CHOLESKY] = &lac_cholmod,
+                    [LAC_LU_SPARSE] = &lac_klu,
+                    [LAC_LU_FRONTAL] = &lac_umfpack,
+                    [LAC_QR] = &lac_spqr_tall,
+                    [LAC_LQ] = &lac_spqr_wide},
+    .hold_blas_threads = hold_blas_threads,
+};
 
 void start_common(const lac_host_csr *a, cholmod_common *common)
 {
