@@ -27,7 +27,8 @@ DEVICE_TEST(a_matrix_of_over_two_billion_entries_multiplies)
     /* A row sums to the neighbours that it lacks: 9 on a face, 15 on an edge and 19 at a corner. */
     const double inner = SIDE - 2, squares = 6 * inner * inner * 81 + 12 * inner * 225 + 8 * 361;
     FOR_EACH_METHOD (method, "spmv") {
-        if (strcmp(method, "stored") == 0 || strcmp(method, "scatter") == 0)
+        if (strcmp(method, "stored") == 0 || strcmp(method, "scatter") == 0 ||
+            strcmp(method, "cusparse") == 0)
             continue;
         lac_plan *plan = NULL;
         lac_scalar sum, square;

@@ -25,8 +25,9 @@ static lac_status describe(lac_stream *stream, lac_plan *plan, spmv_state *state
     }
     const lac_csr *csr = NULL;
     LAC_TRY(lac_spmv_view(stream, plan, &csr));
-    /* The deterministic one ends in an internal error past 2³¹ entries. */
-    state->algorithm = csr->entries > INT32_MAX ? CUSPARSE_SPMV_CSR_ALG1 : CUSPARSE_SPMV_CSR_ALG2;
+    if (csr->entries > INT32_MAX) /* both CSR algorithms end in an internal error */
+        return lac_decline("cuSPARSE's SpMV takes fewer than 2³¹ entries");
+    state->algorithm = CUSPARSE_SPMV_CSR_ALG2;
     return csr->entries ? lac_cusparse_csr(csr, &state->a) : LAC_OK;
 }
 
