@@ -19,67 +19,80 @@ typedef struct {
     uint32_t mask;
 } team;
 
-/* The pivot row of entry `step` meets the team's row in the runs of pairs_of. A task is a lane's
- * part in that, or in one round of it if the runs are longer than the team. */
+/* Where a pivot row's diagonal is, and the other end of the entries that matter. */
 typedef struct {
-    idx_t step;            /* -1: no task */
-    bool ends;             /* it is the step's last round */
-    idx_t diagonal, other; /* the pivot, and the lane's entry of its row */
-    idx_t own;          /* that entry's column; once matched, its place in the team's row; or -1 */
-    val_t pivot, value; /* as seen so far */
-} task;
+    idx_t diagonal, edge;
+} pivot_row;
 
-/* Tasks whose loads are in flight together. */
-enum { BATCH = VAL_IS_COMPLEX && VAL_IS_DOUBLE ? 2 : 4 };
-
-INLINE entry_pairs own_run(const factor_flow_args *args, team t, idx_t step)
+INLINE pivot_row pivot_row_of(const factor_flow_args *args, idx_t row)
 {
-    entry_pairs lower = {0, step, 0, 0}, upper = {step + 1, t.length, 0, 0};
-    return args->rules.cholesky ? lower : upper;
+    pivot_row other = {args->f.diagonals[row], args->f.offsets[row + !args->rules.cholesky]};
+    return other;
 }
 
-/* The round that starts `done` entries into the run. `edge` is the pivot row's other end. */
-INLINE task start_task(const factor_flow_args *args, team t, idx_t step, idx_t done, idx_t diagonal,
-                       idx_t edge)
+/* An entry of the team's row, or -1; and the pivot row's entry in that column, as seen so far. */
+typedef struct {
+    idx_t own, other;
+    val_t value;
+} match;
+
+/* Looks for the n-th entry of one run in the other. `by_own` says which. */
+INLINE match find_match(factor_arrays f, team t, entry_pairs p, bool by_own, idx_t n)
+{
+    match m = {p.own + n, p.other + n, val_zero()};
+    if (by_own ? m.own >= p.own_end : m.other >= p.other_end) {
+        m.own = -1;
+        return m;
+    }
+    if (by_own)
+        m.other = lower_bound(f.columns, p.other, p.other_end - 1, t.columns[m.own]);
+    idx_t column = f.columns[m.other];
+    m.value = peek(&f.values[m.other]);
+    if (!by_own)
+        m.own = lower_bound(t.columns, p.own, p.own_end, column);
+    if (m.own == p.own_end || t.columns[m.own] != column) {
+        m.own = -1;
+        m.value = val_zero();
+    }
+    return m;
+}
+
+/* Takes in the pivot row of entry i (see pairs_of). The first lane gets that entry of L. */
+INLINE val_t eliminate(const factor_flow_args *args, team t, idx_t i, pivot_row other)
 {
     factor_arrays f = args->f;
-    entry_pairs p = own_run(args, t, step);
-    p.other = args->rules.cholesky ? edge : diagonal + 1;
-    p.other_end = args->rules.cholesky ? diagonal : edge;
-    bool by_own = (p.other_end - p.other) / 8 > p.own_end - p.own; /* and leap through the other */
-    idx_t left = (by_own ? p.own_end - p.own : p.other_end - p.other) - done;
-    task k = {step, left <= t.lanes,           diagonal,  p.other + done + t.lane,
-              -1,   peek(&f.values[diagonal]), val_zero()};
-    if (t.lane >= left)
-        return k;
-    if (by_own) {
-        idx_t column = t.columns[p.own + done + t.lane];
-        k.other = lower_bound(f.columns, p.other, p.other_end - 1, column);
-        if (f.columns[k.other] != column)
-            return k;
+    bool cholesky = args->rules.cholesky;
+    entry_pairs lower = {0, i, other.edge, other.diagonal};
+    entry_pairs upper = {i + 1, t.length, other.diagonal + 1, other.edge};
+    entry_pairs p = cholesky ? lower : upper;
+    bool by_own = (p.other_end - p.other) / 8 > p.own_end - p.own;
+    idx_t count = by_own ? p.own_end - p.own : p.other_end - p.other;
+
+    val_t pivot = peek(&f.values[other.diagonal]), sum = val_zero();
+    match m = find_match(f, t, p, by_own, t.lane);
+    while (is_unset(pivot) || is_unset(m.value)) {
+        pivot = peek(&f.values[other.diagonal]);
+        if (is_unset(m.value))
+            m.value = peek(&f.values[m.other]);
     }
-    k.own = f.columns[k.other];
-    k.value = peek(&f.values[k.other]);
-    return k;
-}
-
-INLINE void match_task(const factor_flow_args *args, team t, task *k)
-{
-    if (k->own < 0)
-        return;
-    entry_pairs p = own_run(args, t, k->step);
-    idx_t at = lower_bound(t.columns, p.own, p.own_end, k->own);
-    k->own = at < p.own_end && t.columns[at] == k->own ? at : -1;
-    if (k->own < 0)
-        k->value = val_zero();
-}
-
-INLINE void look_again(const val_t *values, task *k)
-{
-    if (is_unset(k->pivot))
-        k->pivot = peek(&values[k->diagonal]);
-    if (is_unset(k->value))
-        k->value = peek(&values[k->other]);
+    val_t l = cholesky ? val_zero() : val_div(t.values[i], pivot);
+    for (idx_t n = t.lane;;) {
+        if (m.own >= 0 && cholesky)
+            sum = val_fma(t.values[m.own], val_conj(m.value), sum);
+        else if (m.own >= 0)
+            t.values[m.own] = val_less(t.values[m.own], l, m.value);
+        n += t.lanes;
+        if (n >= count)
+            break;
+        for (m = find_match(f, t, p, by_own, n); is_unset(m.value);)
+            m.value = peek(&f.values[m.other]);
+    }
+    for (int stride = 1; cholesky && stride < t.lanes; stride *= 2)
+        sum = val_add(sum, shuffle_value(t.mask, sum, stride));
+    if (cholesky && t.lane == 0)
+        t.values[i] = l = val_scale(1 / val_re(pivot), val_sub(t.values[i], sum));
+    team_barrier(t.mask);
+    return l;
 }
 
 INLINE void finish_entry(const factor_flow_args *args, team t, idx_t i, val_t value)
@@ -89,84 +102,22 @@ INLINE void finish_entry(const factor_flow_args *args, team t, idx_t i, val_t va
         blame_row(&args->f.outcome[FACTOR_NOT_FINITE], args->rules.rows, t.row);
 }
 
-/* What IC(0) adds up: the products of the current step, and the squares of the row of L. */
-typedef struct {
-    val_t products;
-    real_t squares;
-} row_sums;
-
-INLINE void do_task(const factor_flow_args *args, team t, task k, row_sums *sums)
-{
-    val_t l = val_zero();
-    if (!args->rules.cholesky) {
-        l = val_div(t.values[k.step], k.pivot);
-        if (k.own >= 0)
-            t.values[k.own] = val_less(t.values[k.own], l, k.value);
-    } else if (k.own >= 0) {
-        sums->products = val_fma(t.values[k.own], val_conj(k.value), sums->products);
-    }
-    if (!k.ends)
-        return;
-    if (args->rules.cholesky) {
-        val_t sum = sums->products;
-        for (int stride = 1; stride < t.lanes; stride *= 2)
-            sum = val_add(sum, shuffle_value(t.mask, sum, stride));
-        if (t.lane == 0)
-            t.values[k.step] = l = val_scale(1 / val_re(k.pivot), val_sub(t.values[k.step], sum));
-        sums->products = val_zero();
-        sums->squares += val_abs2(l);
-    }
-    if (t.lane == 0)
-        finish_entry(args, t, k.step, l);
-    team_barrier(t.mask);
-}
-
-/* Steps [first, last), of which there are no more than lanes: each looks up one pivot row. */
-INLINE void eliminate(const factor_flow_args *args, team t, idx_t first, idx_t last, row_sums *sums)
-{
-    factor_arrays f = args->f;
-    idx_t row = t.columns[min64(first + t.lane, last - 1)];
-    idx_t diagonal = f.diagonals[row], edge = f.offsets[row + !args->rules.cholesky];
-    for (idx_t step = first, done = 0; step < last;) {
-        task tasks[BATCH];
-        UNROLL
-        for (int b = 0; b < BATCH; b++) {
-            task none = {-1, false, 0, 0, -1, val_one(), val_zero()};
-            tasks[b] = none;
-            if (step == last)
-                continue;
-            int lane = (int)(step - first);
-            tasks[b] = start_task(args, t, step, done, team_pick(t.mask, diagonal, lane, t.lanes),
-                                  team_pick(t.mask, edge, lane, t.lanes));
-            step += tasks[b].ends;
-            done = tasks[b].ends ? 0 : done + t.lanes;
-        }
-        UNROLL
-        for (int b = 0; b < BATCH; b++)
-            match_task(args, t, &tasks[b]);
-        UNROLL
-        for (int b = 0; b < BATCH; b++) {
-            while (is_unset(tasks[b].pivot) || is_unset(tasks[b].value))
-                look_again(f.values, &tasks[b]);
-            UNROLL
-            for (int later = b + 1; later < BATCH; later++)
-                look_again(f.values, &tasks[later]);
-            if (tasks[b].step >= 0)
-                do_task(args, t, tasks[b], sums);
-        }
-    }
-}
-
 INLINE void factor_team_row(const factor_flow_args *args, team t)
 {
-    row_sums sums = {val_zero(), 0};
-    /* The odd steps come first, where there is time for them. */
-    for (idx_t last = (t.below + t.lanes - 1) % t.lanes + 1; last <= t.below; last += t.lanes)
-        eliminate(args, t, (idx_t)max64(last - t.lanes, 0), last, &sums);
+    real_t squares = 0;
+    pivot_row next = pivot_row_of(args, t.columns[0]);
+    for (idx_t i = 0; i < t.below; i++) {
+        pivot_row other = next;
+        next = pivot_row_of(args, t.columns[i + 1]);
+        val_t l = eliminate(args, t, i, other);
+        squares += val_abs2(l);
+        if (t.lane == 0)
+            finish_entry(args, t, i, l);
+    }
     for (idx_t i = t.below + t.lane; i < t.length; i += t.lanes) {
         val_t value = t.values[i];
         if (args->rules.cholesky)
-            value = val_make(val_re(value) - sums.squares, 0);
+            value = val_make(val_re(value) - squares, 0);
         finish_entry(args, t, i,
                      i == t.below ? settle_pivot(args->f, args->rules, t.row, value) : value);
     }

@@ -16,14 +16,12 @@ enum { UNSET_BYTE = 0xff };
 #ifdef __CUDACC__
 #define team_barrier(mask) __syncwarp(mask)
 #define team_shuffle(mask, value, stride) __shfl_xor_sync(mask, value, stride)
-#define team_pick(mask, value, lane, lanes) __shfl_sync(mask, value, lane, lanes)
 #define warp_any(condition) __any_sync(0xffffffffU, condition)
 #define warp_first(value) __shfl_sync(0xffffffffU, value, 0)
 #define nap() __nanosleep(100)
 #else
 void team_barrier(uint32_t mask);
 real_t team_shuffle(uint32_t mask, real_t value, int stride);
-idx_t team_pick(uint32_t mask, idx_t value, int lane, int lanes);
 bool warp_any(bool condition);
 int warp_first(int value);
 void nap(void);

@@ -104,7 +104,7 @@ static lac_status launch_factor(lac_arena *scratch, lac_plan *plan, const lac_fa
     /* A row starts early enough to take in its older pivot rows before its turn. */
     return LAC_LAUNCH(stream, factor_flow, CSR_VARIANT(csr), args->arrays, levels->arrays, ticket,
                       rows, lac_ceil_div(levels->slices, FACTOR_FLOW_SLICES), levels->slices,
-                      3 + settings->longest_row / 4, args->rules);
+                      2 + settings->longest_row, args->rules);
 }
 
 static lac_status execute_factor(lac_stream *stream, lac_plan *plan, const void *arguments)
