@@ -209,7 +209,9 @@ static const char *likely_cause(const lac_job *job)
         return "; the residual is small, but bad scaling hides an error in x";
     if (job->quality.backward <= 1e3 * lac_epsilon(solver->a.type))
         return "; rounding allows no smaller residual";
-    return named ? "; the solver auto may do better" : "";
+    if (named)
+        return "; the solver auto may do better";
+    return solver->a.rows == solver->a.cols ? "; A may be singular, with b outside its range" : "";
 }
 
 static lac_status conclude(const lac_job *job)

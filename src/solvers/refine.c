@@ -167,7 +167,7 @@ static double reduction_needed(const lac_job *job)
         double error = isfinite(quality->error) ? quality->error : quality->residual / job->b_norm;
         reduction = fmin(reduction, 0.2 * accuracy / error);
     }
-    return fmax(fmin(reduction, is_at_floor(job, quality) ? 0.1 : 0.5), 4 * epsilon(job));
+    return fmax(is_at_floor(job, quality) ? reduction / 4 : fmin(reduction, 0.5), 4 * epsilon(job));
 }
 
 /* Each of these two leaves d in solver->trial. */
@@ -210,18 +210,24 @@ static lac_status correct_by_factors(refinement *run, bool afresh)
 }
 
 /* Where only rounding is left in the residual, a correction tells a right x from a huge one that
- * lies along a null vector. */
+ * lies along a null vector. A Krylov method may end without having met that vector, so its d counts
+ * only if it truly removes the residual down to the tolerance, as none can in an inconsistent
+ * system. */
 static lac_status weigh_correction(refinement *run)
 {
     lac_job *job = run->job;
-    const lac_solver *solver = job->solver;
+    lac_solver *solver = job->solver;
+    lac_quality rest = {0};
     double x_norm = 0, d_norm = 0;
     LAC_TRY(lac_system_norm(job->stream, &solver->a, solver->x, solver->a.cols, &x_norm));
     LAC_TRY(lac_system_norm(job->stream, &solver->a, solver->trial, solver->a.cols, &d_norm));
-    if (d_norm <= SINGULAR_CORRECTION * x_norm)
-        run->confirmations++;
-    else
+    if (solver->attempt.method)
+        LAC_TRY(lac_system_residual(job->stream, &solver->a, solver->r, solver->trial, false,
+                                    solver->krylov.r, &rest));
+    if (!(d_norm <= SINGULAR_CORRECTION * x_norm))
         job->ending = LAC_SINGULAR;
+    else if (rest.residual <= solver->options.rtol * job->b_norm)
+        run->confirmations++;
     return LAC_OK;
 }
 
@@ -232,11 +238,15 @@ static bool is_better(const lac_job *job, const lac_quality *trial)
         return false;
     if (meets_tolerance(job, old))
         return trial->error < old->error || trial->backward < old->backward;
-    /* Badly scaled rows can fill the residual's norm with rounding errors. */
-    bool stable = trial->backward < fmin(old->backward, sqrt(epsilon(job)));
+    /* Badly scaled rows can fill the residual's norm with rounding errors. But an iteration that
+     * has run off along a null vector has a tiny backward error too. */
+    bool stable =
+        !job->solver->attempt.method && trial->backward < fmin(old->backward, sqrt(epsilon(job)));
     bool flatter = trial->optimality < old->optimality &&
                    trial->residual <= old->residual * (1 + sqrt(epsilon(job)));
-    return trial->residual < old->residual || stable || flatter || is_at_floor(job, trial);
+    return trial->residual < old->residual || stable || flatter ||
+           (is_at_floor(job, trial) &&
+            (!job->solver->attempt.method || trial->residual < 2 * old->residual));
 }
 
 static bool is_progress(const refinement *run, const lac_quality *trial)

@@ -1,6 +1,8 @@
 /* Direct solves, and the choices of `auto`. */
 #include "solvers/problem.h"
 
+#include <string.h>
+
 static const lac_solve_options DIRECT = {.solver = "direct"}, AUTO = {0};
 
 static bool lacks_module(void)
@@ -138,7 +140,13 @@ DEVICE_TEST(a_singular_system_is_solved_only_if_consistent)
         b[0] += 1e-3;
         got = solve_sample(a, F64, b, AUTO);
         FAILS(got.status, LAC_ERROR_NOT_CONVERGED, n % 2 ? "singular" : "boundary condition");
-        ck_assert(got.residual < 1e-2 && fabs(got.report.residual / got.residual - 1) < 1e-3);
+        ck_assert(got.residual < 1e-2 && fabs(got.report.residual - got.residual) < 1e-3);
+        for (int i = 0; n < 40 && strcmp(lac_solver_name(i), "direct") != 0; i++)
+            ck_assert_int_eq(
+                solve_sample(a, F64, b,
+                             (lac_solve_options){lac_solver_name(i), .max_iterations = 150})
+                    .status,
+                LAC_ERROR_NOT_CONVERGED);
     }
 }
 
