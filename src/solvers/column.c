@@ -198,7 +198,8 @@ static const char *likely_cause(const lac_job *job)
     const lac_krylov_method *named = solver->krylov_named;
     if (job->ending == LAC_INCONSISTENT && solver->a.traits.floating)
         return "; A's rows sum to zero, so b must too: is a boundary condition missing?";
-    if (job->ending == LAC_STOPPED || job->ending == LAC_INCONSISTENT)
+    if (job->ending == LAC_STOPPED || job->ending == LAC_INCONSISTENT ||
+        (job->ending == LAC_SINGULAR && solver->default_rtol))
         return "";
     if ((named == &lac_cg || named == &lac_minres) && !solver->a.traits.hermitian &&
         solver->a.matrix)
@@ -208,7 +209,8 @@ static const char *likely_cause(const lac_job *job)
     if (lac_is_solved(job, 0))
         return "; the residual is small, but bad scaling hides an error in x";
     if (job->quality.backward <= 1e3 * lac_epsilon(solver->a.type))
-        return "; rounding allows no smaller residual";
+        return solver->default_rtol ? "; A may be numerically singular"
+                                    : "; rounding allows no smaller residual";
     if (named)
         return "; the solver auto may do better";
     return solver->a.rows == solver->a.cols ? "; A may be singular, with b outside its range" : "";

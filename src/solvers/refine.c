@@ -307,6 +307,10 @@ lac_status lac_refine(lac_job *job)
 {
     lac_solver *solver = job->solver;
     const lac_krylov_method *method = solver->attempt.method;
+    /* LSMR cannot take back what an earlier attempt has piled up along a null vector. */
+    if (method == &lac_lsmr && job->quality.backward < sqrt(epsilon(job)) &&
+        job->quality.residual > sqrt(solver->options.rtol) * job->b_norm && !is_rectangular(job))
+        LAC_TRY(lac_start_from_zero(job));
     refinement run = {job, .pace = lac_pace_from(job->quality.residual / job->b_norm)};
     if (method == &lac_lsmr && !is_rectangular(job))
         LAC_TRY(add_optimality(job, &job->quality));
