@@ -75,15 +75,7 @@ static lac_status run_update(lac_stream *stream, const lac_job *job)
 {
     const update_job *update = (const update_job *)job;
     lac_matrix *matrix = update->assembly->matrix;
-    const lac_matrix_desc *d = &matrix->desc;
-    lac_csr csr = {d->rows,
-                   d->cols,
-                   d->entries,
-                   d->type,
-                   d->index,
-                   (void *)d->offsets,
-                   (void *)d->columns,
-                   (void *)d->values};
+    lac_csr csr = lac_csr_of(matrix);
     matrix->value_version++;
     return lac_gather_values(stream, &csr, update->assembly->map, update->values->values, 1, 0);
 }

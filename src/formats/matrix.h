@@ -39,6 +39,20 @@ struct lac_matrix {
     lac_object *cached_plans[LAC_CACHED_PLANS]; /* of one-shot calls; released with the matrix */
 };
 
+/* The arrays of a matrix that is canonical CSR. */
+static inline lac_csr lac_csr_of(const lac_matrix *matrix)
+{
+    const lac_matrix_desc *d = &matrix->desc;
+    return (lac_csr){d->rows,
+                     d->cols,
+                     d->entries,
+                     d->type,
+                     d->index,
+                     (void *)d->offsets,
+                     (void *)d->columns,
+                     (void *)d->values};
+}
+
 /* A matrix that takes over canonical arrays from lac_alloc, unchecked. A failure frees them. */
 lac_status lac_matrix_adopt(lac_context *context, const lac_csr *csr, lac_matrix **matrix);
 

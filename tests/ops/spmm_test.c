@@ -335,23 +335,9 @@ DEVICE_TEST(sddmm_adds_its_product_to_duplicates_once_and_plans_notice)
     lac_dense_free(y);
 }
 
-static lac_matrix *original;
-
-static lac_status validate_a_copy(lac_context *context)
-{
-    lac_matrix *a = NULL;
-    lac_status status = lac_matrix_copy(context, original, &a);
-    if (!status)
-        status = lac_validate(a, &(lac_validate_options){.operation = "spmm"});
-    if (!status)
-        status = lac_validate(a, &(lac_validate_options){.operation = "sddmm"});
-    lac_matrix_free(a);
-    return status;
-}
-
 DEVICE_TEST(spmm_and_sddmm_survive_each_failed_allocation)
 {
-    original = sample_matrix(test_host, sample_random(100, 200, skewed), test_variants[0]);
-    test_allocation_failures(validate_a_copy);
-    lac_matrix_free(original);
+    sample a = sample_random(100, 200, skewed);
+    sample_allocation_failures(a, "spmm");
+    sample_allocation_failures(a, "sddmm");
 }

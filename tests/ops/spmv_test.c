@@ -381,21 +381,7 @@ DEVICE_TEST(bad_operands_are_named)
     lac_dense_free(foreign);
 }
 
-static lac_matrix *original;
-
-static lac_status validate_a_copy(lac_context *context)
-{
-    lac_matrix *a = NULL;
-    lac_status status = lac_matrix_copy(context, original, &a);
-    if (!status)
-        status = lac_validate(a, &(lac_validate_options){.operation = "spmv"});
-    lac_matrix_free(a);
-    return status;
-}
-
 DEVICE_TEST(spmv_survives_each_failed_allocation)
 {
-    original = sample_matrix(test_host, sample_random(300, 200, skewed), *usual);
-    test_allocation_failures(validate_a_copy);
-    lac_matrix_free(original);
+    sample_allocation_failures(sample_random(300, 200, skewed), "spmv");
 }

@@ -151,3 +151,24 @@ double complex *dense_values(const lac_dense *dense)
                                            : ((double complex *)array)[i];
     return values;
 }
+
+static lac_matrix *original;
+static lac_validate_options validation;
+
+static lac_status validate_a_copy(lac_context *context)
+{
+    lac_matrix *a = NULL;
+    lac_status status = lac_matrix_copy(context, original, &a);
+    if (!status)
+        status = lac_validate(a, &validation);
+    lac_matrix_free(a);
+    return status;
+}
+
+void sample_allocation_failures(sample a, const char *operation)
+{
+    original = sample_matrix(test_host, a, test_variants[0]);
+    validation.operation = operation;
+    test_allocation_failures(validate_a_copy);
+    lac_matrix_free(original);
+}

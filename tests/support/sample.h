@@ -39,6 +39,9 @@ double complex *sample_values(int64_t count);
 /* The values of a dense object, packed in its own order. */
 double complex *dense_values(const lac_dense *dense);
 
+/* test_allocation_failures on the validation of an operation by each of its methods. */
+void sample_allocation_failures(sample a, const char *operation);
+
 /* A value as `type` holds it. */
 double complex value_in(lac_value_type type, double complex value);
 

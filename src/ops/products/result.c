@@ -5,19 +5,6 @@
 #include "ops/products/row_pattern_kernels.h"
 #include "ops/products/stages.h"
 
-lac_csr lac_csr_of(const lac_matrix *matrix)
-{
-    const lac_matrix_desc *d = &matrix->desc;
-    return (lac_csr){d->rows,
-                     d->cols,
-                     d->entries,
-                     d->type,
-                     d->index,
-                     (void *)d->offsets,
-                     (void *)d->columns,
-                     (void *)d->values};
-}
-
 lac_status lac_same_pattern(lac_stream *stream, const lac_csr *a, const lac_csr *b, bool *same)
 {
     *same = a->entries == b->entries;

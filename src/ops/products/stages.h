@@ -78,9 +78,6 @@ lac_status lac_stage_scan(lac_arena *memory, lac_stage *stage);
 /* Runs the numeric phase of a plan into *c, under the rules of lacuna/spgemm.h. */
 lac_status lac_stages_run(lac_plan *plan, lac_scalar alpha, lac_scalar beta, lac_matrix **c);
 
-/* The arrays of a canonical matrix. */
-lac_csr lac_csr_of(const lac_matrix *matrix);
-
 /* Whether two patterns of one shape and index type are the same. It waits. */
 lac_status lac_same_pattern(lac_stream *stream, const lac_csr *a, const lac_csr *b, bool *same);
 

@@ -1,4 +1,6 @@
 /* Judges products against the reference. */
+#include "ops/spmv/check.h"
+
 #include "core/call.h"
 #include "ops/operands.h"
 #include "ops/spmv/method.h"
@@ -97,32 +99,47 @@ lac_status lac_validate_spmv(lac_op op, lac_scalar alpha, const lac_matrix *a, c
         a, validate(op, alpha, a, x, beta, y_before, y, verdict ? verdict : &(lac_verdict){0}));
 }
 
-static lac_status check_op(lac_op op, const lac_matrix *a, const char *method, lac_verdict *verdict)
+lac_status lac_check_product(const lac_matrix *a, lac_op op, int64_t columns, lac_order order,
+                             const char *method, lac_product_calls calls, lac_verdict *verdict)
 {
     lac_context *context = lac_context_of(a);
     const lac_matrix_desc *desc = &a->desc;
+    lac_dense_desc input = {.rows = op == LAC_PLAIN ? desc->cols : desc->rows,
+                            .cols = columns,
+                            .type = desc->type,
+                            .order = order};
+    lac_dense_desc output = input;
+    output.rows = op == LAC_PLAIN ? desc->rows : desc->cols;
     lac_scalar alpha = lac_complex(1.5, lac_value_is_complex(desc->type) ? -0.5 : 0);
     lac_scalar beta = lac_real(-0.75);
-    lac_plan *plan = NULL;
     lac_dense *x = NULL, *before = NULL, *y = NULL;
-    lac_status status = lac_spmv_plan(op, a, &(lac_plan_options){.method = method}, &plan);
+    lac_plan *plan = NULL;
+    lac_verdict own = {0};
+
+    lac_status status = lac_probe_as(context, &input, 1, &x);
     if (!status)
-        status =
-            lac_probe(context, op == LAC_PLAIN ? desc->cols : desc->rows, 1, desc->type, 1, &x);
-    if (!status)
-        status = lac_probe(context, op == LAC_PLAIN ? desc->rows : desc->cols, 1, desc->type, 2,
-                           &before);
+        status = lac_probe_as(context, &output, 2, &before);
     if (!status)
         status = lac_dense_copy(context, before, &y);
     if (!status)
-        status = lac_spmv_execute(plan, alpha, x, beta, y);
+        status = calls.plan(op, a, x, y, &(lac_plan_options){.method = method}, &plan);
     if (!status)
-        status = validate(op, alpha, a, x, beta, before, y, verdict);
+        status = calls.execute(plan, alpha, x, beta, y);
+    if (!status)
+        status = validate(op, alpha, a, x, beta, before, y, &own);
+    *verdict = lac_worse_verdict(*verdict, own);
     lac_release(plan);
     lac_release(x);
     lac_release(before);
     lac_release(y);
     return status;
+}
+
+static lac_status plan_spmv(lac_op op, const lac_matrix *a, const lac_dense *x, const lac_dense *y,
+                            const lac_plan_options *options, lac_plan **plan)
+{
+    (void)x, (void)y;
+    return lac_spmv_plan(op, a, options, plan);
 }
 
 lac_status lac_spmv_check(const lac_matrix *a, const char *method, lac_verdict *verdict)
@@ -132,9 +149,9 @@ lac_status lac_spmv_check(const lac_matrix *a, const char *method, lac_verdict *
     lac_op last = lac_value_is_complex(a->desc.type) ? LAC_ADJOINT : LAC_TRANSPOSE;
     lac_status outcome = LAC_ERROR_UNAVAILABLE;
     for (lac_op op = LAC_PLAIN; op <= last; op++) {
-        lac_verdict one = {0};
-        lac_status status = check_op(op, a, method, &one);
-        *verdict = lac_worse_verdict(*verdict, one);
+        lac_status status =
+            lac_check_product(a, op, 1, LAC_COLUMN_MAJOR, method,
+                              (lac_product_calls){plan_spmv, lac_spmv_execute}, verdict);
         if (status != LAC_ERROR_UNAVAILABLE)
             LAC_TRY(outcome = status);
     }

@@ -60,20 +60,6 @@ typedef struct {
     int64_t count;
 } lac_aggregates;
 
-/* The arrays of a matrix that is canonical CSR. */
-static inline lac_csr lac_csr_of(const lac_matrix *matrix)
-{
-    const lac_matrix_desc *d = &matrix->desc;
-    return (lac_csr){d->rows,
-                     d->cols,
-                     d->entries,
-                     d->type,
-                     d->index,
-                     (void *)d->offsets,
-                     (void *)d->columns,
-                     (void *)d->values};
-}
-
 /* aggregate.c. The arrays are in `scratch`. */
 lac_status lac_aggregate(lac_arena *scratch, const lac_level *level, lac_aggregates *aggregates);
 
