@@ -2,6 +2,13 @@
 OPERATION(lac_spmv_operation)
 OPERATION(lac_spmm_operation)
 OPERATION(lac_sddmm_operation)
-#include "ops/products.inc"
-#include "ops/triangular.inc"
-#include "ops/graphs.inc"
+OPERATION(lac_spgemm_operation)
+OPERATION(lac_ptap_operation)
+OPERATION(lac_add_operation)
+OPERATION(lac_transpose_operation)
+OPERATION(lac_trsv_operation)
+OPERATION(lac_ilu0_operation)
+OPERATION(lac_ic0_operation)
+OPERATION(lac_gtsv_operation)
+OPERATION(lac_color_operation)
+OPERATION(lac_sparse_vector_operation)

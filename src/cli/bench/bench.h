@@ -68,7 +68,7 @@ typedef struct {
     bool all_methods;
     double bandwidth;  /* bytes a second, measured on job->context */
     lac_context *cuda; /* where CUDA's peers run; NULL if they do not */
-} bench_session;
+} bench_series;
 
 /* A case's matrix, in the places where entrants need it. Copies are made on demand. */
 typedef struct {
@@ -85,12 +85,12 @@ lac_status bench_each_case(cli_job *job, char *const *named, bench_visitor *visi
 
 /* peers.c: the peers of an operation, and the context that they work in. */
 
-void bench_open_peers(bench_session *session);
-int bench_find_peers(const bench_session *session, const char *operation,
+void bench_open_peers(bench_series *series);
+int bench_find_peers(const bench_series *series, const char *operation,
                      const bench_runner *peers[BENCH_MOST_PEERS], lac_context **context);
 
 /* contest.c: fills in the row's results. LAC_ERROR_UNAVAILABLE if the case is left out. */
-lac_status bench_contest(const bench_session *session, const bench_operation *operation,
+lac_status bench_contest(const bench_series *series, const bench_operation *operation,
                          bench_matrix *matrix, json_t *row);
 
 /* measures.c */

@@ -21,7 +21,7 @@ typedef struct {
 } lane;
 
 typedef struct {
-    const bench_session *session;
+    const bench_series *series;
     const bench_operation *operation;
     bench_matrix *matrix;
     json_t *row;
@@ -53,7 +53,7 @@ static lac_status set_up(const contest *c, lane *l, const bench_entrant *blank)
     bench_entrant *entrant = &l->entrant;
     dismiss(entrant);
     *entrant = *blank;
-    CLI_TRY(c->operation->pose(c->session->job, c->operation->parameter, entrant));
+    CLI_TRY(c->operation->pose(c->series->job, c->operation->parameter, entrant));
     CLI_TRY(lac_context_wait(entrant->context));
     entrant->state = cli_alloc(1, entrant->runner->state_size);
     double start = cli_now();
@@ -98,7 +98,7 @@ static lac_status qualify(contest *c, lane *l, const bench_entrant *blank)
 static lac_status enter(contest *c, const bench_runner *runner, lac_context *context,
                         const lac_matrix *a, const char *method)
 {
-    int threads = c->session->job->context_options.threads;
+    int threads = c->series->job->context_options.threads;
     bench_entrant blank = {.runner = runner,
                            .subject = &c->matrix->subject,
                            .context = context,
@@ -127,11 +127,11 @@ static lac_status enter(contest *c, const bench_runner *runner, lac_context *con
 
 static lac_status enter_ours(contest *c)
 {
-    const cli_job *job = c->session->job;
+    const cli_job *job = c->series->job;
     const bench_operation *operation = c->operation;
     const lac_matrix *a = c->matrix->formatted ? c->matrix->formatted : c->matrix->csr;
     CLI_TRY(enter(c, &operation->ours, job->context, a, job->method));
-    if (!c->session->all_methods || !operation->methods)
+    if (!c->series->all_methods || !operation->methods)
         return LAC_OK;
     const char *method = NULL;
     for (int i = 0; (method = lac_method_name(job->context, operation->methods, i)); i++)
@@ -143,11 +143,10 @@ static lac_status enter_ours(contest *c)
 static lac_status enter_peers(contest *c)
 {
     const bench_runner *peers[BENCH_MOST_PEERS];
-    const cli_job *job = c->session->job;
+    const cli_job *job = c->series->job;
     lac_context *context = NULL;
-    int count =
-        bench_find_peers(c->session, c->operation->peers ? c->operation->peers : c->operation->name,
-                         peers, &context);
+    int count = bench_find_peers(
+        c->series, c->operation->peers ? c->operation->peers : c->operation->name, peers, &context);
     lac_matrix **a = context == job->context ? &c->matrix->csr
                      : context == job->host  ? &c->matrix->on_host
                                              : &c->matrix->on_cuda;
@@ -189,7 +188,7 @@ static int ascending(const void *a, const void *b)
 
 static lac_status race(contest *c)
 {
-    for (int round = 0; round < c->session->rounds; round++)
+    for (int round = 0; round < c->series->rounds; round++)
         for (lane *l = c->lanes; l < c->lanes + c->count; l++) {
             double spent = round ? l->times[0] * round : 0;
             if (spent < LANE_SECONDS || (round < 3 && l->times[0] < SLOW_SECONDS))
@@ -240,7 +239,7 @@ static void record(const contest *c)
     set_key(row, "", "method", cli_json_text(ours->entrant.method));
     record_lane(c, "", ours);
     double bytes = c->operation->floor_bytes ? c->operation->floor_bytes(&ours->entrant) : NAN;
-    set_key(row, "", "floor_seconds", cli_json_number(bytes / c->session->bandwidth));
+    set_key(row, "", "floor_seconds", cli_json_number(bytes / c->series->bandwidth));
     if (baseline) {
         set_key(row, "", "baseline", cli_json_text(baseline->entrant.method));
         record_lane(c, "baseline_", baseline);
@@ -253,10 +252,10 @@ static void record(const contest *c)
         c->operation->annotate(&ours->entrant, row);
 }
 
-lac_status bench_contest(const bench_session *session, const bench_operation *operation,
+lac_status bench_contest(const bench_series *series, const bench_operation *operation,
                          bench_matrix *matrix, json_t *row)
 {
-    contest c = {.session = session, .operation = operation, .matrix = matrix, .row = row};
+    contest c = {.series = series, .operation = operation, .matrix = matrix, .row = row};
     json_object_set_new(row, "failed", json_object());
     lac_status status = enter_ours(&c);
     if (!status)

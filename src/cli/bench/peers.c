@@ -63,19 +63,19 @@ static void free_context(void *context)
     lac_context_free(context);
 }
 
-void bench_open_peers(bench_session *session)
+void bench_open_peers(bench_series *series)
 {
-    cli_job *job = session->job;
+    cli_job *job = series->job;
     if (strncmp(lac_context_device(job->context), "cuda", 4) == 0)
-        session->cuda = job->context;
-    else if (job->context != job->host && lac_context_create("cuda", &session->cuda) == LAC_OK)
-        cli_defer(job, session->cuda, free_context);
+        series->cuda = job->context;
+    else if (job->context != job->host && lac_context_create("cuda", &series->cuda) == LAC_OK)
+        cli_defer(job, series->cuda, free_context);
 }
 
-int bench_find_peers(const bench_session *session, const char *operation,
+int bench_find_peers(const bench_series *series, const char *operation,
                      const bench_runner *peers[BENCH_MOST_PEERS], lac_context **context)
 {
-    int count = session->cuda ? select_peers(&cuda_peers, operation, peers) : 0;
-    *context = count ? session->cuda : session->job->host;
+    int count = series->cuda ? select_peers(&cuda_peers, operation, peers) : 0;
+    *context = count ? series->cuda : series->job->host;
     return count ? count : select_peers(&host_peers, operation, peers);
 }

@@ -11,7 +11,7 @@ enum { MOST_OPERATIONS = 64, DEFAULT_ROUNDS = 7 };
 static bench_operation *operations; /* sorted by name */
 
 typedef struct {
-    bench_session session;
+    bench_series series;
     const bench_operation *chosen[MOST_OPERATIONS];
     int count;
     bool begun;
@@ -61,39 +61,38 @@ static lac_status choose_operations(benchmark *b, const char *list)
 /* Waits for the first case, so that a mistake in the operands is reported at once. */
 static void begin(benchmark *b)
 {
-    cli_job *job = b->session.job;
+    cli_job *job = b->series.job;
     b->begun = true;
-    bench_open_peers(&b->session);
-    if (b->session.bandwidth == 0 && bench_measure_bandwidth(job->context, &b->session.bandwidth))
+    bench_open_peers(&b->series);
+    if (b->series.bandwidth == 0 && bench_measure_bandwidth(job->context, &b->series.bandwidth))
         cli_note("no floors, since the bandwidth could not be measured: %s", cli_error());
     fprintf(cli_text_stream(job), "%s, %s, bandwidth %.1f GB/s\n\n",
-            lac_context_device(job->context), lac_value_name(job->type),
-            b->session.bandwidth / 1e9);
+            lac_context_device(job->context), lac_value_name(job->type), b->series.bandwidth / 1e9);
     bench_print_heading(cli_text_stream(job));
 }
 
 static json_t *blank_row(const benchmark *b, const char *operation, const bench_case *subject)
 {
-    const cli_job *job = b->session.job;
+    const cli_job *job = b->series.job;
     return json_pack(
         "{ss so ss ss sI sI ss ss sf sn sn sn sn sn sn sn}", "op", operation, "matrix",
         cli_json_text(subject->name), "class", subject->class_name, "size", subject->size_name,
         "rows", (json_int_t)subject->rows, "entries", (json_int_t)subject->entries, "type",
         lac_value_name(subject->type ? subject->type : job->type), "device",
-        lac_context_device(job->context), "bandwidth", b->session.bandwidth, "method", "seconds",
+        lac_context_device(job->context), "bandwidth", b->series.bandwidth, "method", "seconds",
         "setup_seconds", "workspace_bytes", "floor_seconds", "baseline", "baseline_seconds");
 }
 
 static void visit(void *user, bench_matrix *matrix, lac_status made)
 {
     benchmark *b = user;
-    cli_job *job = b->session.job;
+    cli_job *job = b->series.job;
     json_t *unmade = made ? cli_json_text(cli_error()) : NULL;
     if (!b->begun)
         begin(b);
     for (int i = 0; i < b->count; i++) {
         json_t *row = blank_row(b, b->chosen[i]->name, &matrix->subject);
-        lac_status status = made ? made : bench_contest(&b->session, b->chosen[i], matrix, row);
+        lac_status status = made ? made : bench_contest(&b->series, b->chosen[i], matrix, row);
         if (status)
             json_object_set_new(row, "error",
                                 made ? json_incref(unmade) : cli_json_text(cli_error()));
@@ -111,7 +110,7 @@ static void visit(void *user, bench_matrix *matrix, lac_status made)
 
 static lac_status conclude(const benchmark *b)
 {
-    const cli_job *job = b->session.job;
+    const cli_job *job = b->series.job;
     size_t rows = json_array_size(job->report);
     for (int i = 0; i < b->count; i++)
         bench_print_means(cli_text_stream(job), job->report, b->chosen[i]->name);
@@ -142,14 +141,14 @@ static lac_status run(cli_job *job)
     job->report = json_array();
     if (cli_flag(job, "list"))
         return list_operations(job);
-    benchmark b = {.session = {.job = job,
-                               .rounds = DEFAULT_ROUNDS,
-                               .all_methods = cli_flag(job, "all-methods")}};
+    benchmark b = {.series = {.job = job,
+                              .rounds = DEFAULT_ROUNDS,
+                              .all_methods = cli_flag(job, "all-methods")}};
     char **named = job->operands;
     int precond = 0;
-    CLI_TRY(cli_integer(job, "rounds", 1, BENCH_MOST_ROUNDS, &b.session.rounds));
-    CLI_TRY(cli_number(job, "bandwidth", 1e-3, 1e6, &b.session.bandwidth));
-    b.session.bandwidth *= 1e9;
+    CLI_TRY(cli_integer(job, "rounds", 1, BENCH_MOST_ROUNDS, &b.series.rounds));
+    CLI_TRY(cli_number(job, "bandwidth", 1e-3, 1e6, &b.series.bandwidth));
+    b.series.bandwidth *= 1e9;
     CLI_TRY(cli_choice(job, "precond", "jacobi|none", &precond));
     if (*named && choose_operations(&b, *named) == LAC_OK) {
         named++;

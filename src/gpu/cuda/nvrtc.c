@@ -9,11 +9,12 @@
 
 enum { MOST_OPTIONS = 256, MOST_ARCHITECTURES = 128 };
 
-#define FUNCTIONS(F)                                                                          \
-    F(CompileProgram)                                                                         \
-    F(CreateProgram) F(DestroyProgram) F(GetCUBIN) F(GetCUBINSize) F(GetErrorString)          \
-        F(GetNumSupportedArchs) F(GetPTX) F(GetPTXSize) F(GetProgramLog) F(GetProgramLogSize) \
-            F(GetSupportedArchs)
+/* clang-format off */
+#define FUNCTIONS(F)                                                                  \
+    F(CompileProgram) F(CreateProgram) F(DestroyProgram) F(GetCUBIN) F(GetCUBINSize)  \
+    F(GetErrorString) F(GetNumSupportedArchs) F(GetPTX) F(GetPTXSize) F(GetProgramLog) \
+    F(GetProgramLogSize) F(GetSupportedArchs)
+/* clang-format on */
 #define POINTER(name) __typeof__(nvrtc##name) *name;
 #define SYMBOL(name) {"nvrtc" #name, &nvrtc.name},
 
