@@ -1,4 +1,4 @@
-/* More than 2³¹ entries. This needs 60 GB on the device, so it runs only under LACUNA_TEST_HUGE=1.
+/* More than 2³¹ entries. This needs 60 GB on the device, so it runs only under LACUNA_TEST_LARGE=1.
  */
 #include "support/test.h"
 
@@ -8,8 +8,8 @@
 DEVICE_TEST(a_matrix_of_over_two_billion_entries_multiplies)
 {
     enum { SIDE = 440 };
-    if (!getenv("LACUNA_TEST_HUGE")) {
-        test_skip("it needs LACUNA_TEST_HUGE=1");
+    if (!getenv("LACUNA_TEST_LARGE")) {
+        test_skip("it needs LACUNA_TEST_LARGE=1");
         return;
     }
     lac_matrix *a = NULL;
