@@ -15,9 +15,7 @@ static lac_status build(lac_arena *memory, lac_arena *scratch, const lac_csr *cs
     LAC_TRY(lac_scan(stream, csr->index, args->places, places, &tasks));
 
     *bins = (lac_row_bins){0};
-    while (bins->starts.piece_shift < 8 &&
-           args->rules.per_lane << bins->starts.piece_shift < args->rules.piece_length)
-        bins->starts.piece_shift++;
+    bins->starts.piece_shift = __builtin_ctz((unsigned)args->rules.most_lanes);
     for (int bin = 0; bin < ROW_BINS && tasks > 0; bin++) {
         int64_t *first = &bins->starts.first_task[bin];
         LAC_TRY(

@@ -1,10 +1,10 @@
 /* Variants: index. Devices: any. */
 #include "gpu/kernels/row_bins_kernels.h"
 
-INLINE int bin_of(int64_t length, int per_lane)
+INLINE int bin_of(int64_t length, bin_rules rules)
 {
     int bin = ROW_BINS - 1;
-    for (int64_t room = per_lane; room < length && bin > 1; room *= 2)
+    for (int lanes = 1; lanes * rules.per_lane < length && lanes < rules.most_lanes; lanes *= 2)
         bin--;
     return bin;
 }
@@ -26,7 +26,7 @@ INLINE void bin_rows(const bin_rows_args *a, int64_t tile, bool fill)
         if (last - first < a->rules.shortest)
             continue;
         if (last - first <= a->rules.piece_length) {
-            add_task(a, tile, bin_of(last - first, a->rules.per_lane), row, first, last, fill);
+            add_task(a, tile, bin_of(last - first, a->rules), row, first, last, fill);
             continue;
         }
         int64_t first_piece = a->places[tile];

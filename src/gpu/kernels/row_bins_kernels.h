@@ -53,6 +53,7 @@ typedef struct {
     int shortest;     /* shorter rows are left out */
     int per_lane;     /* entries that a thread should get */
     int piece_length; /* longer rows are split */
+    int most_lanes;   /* threads to a row or piece: a power of two up to GROUP_SIZE */
 } bin_rules;
 
 /* An item is a tile of BIN_TILE rows. `places` has a count, then an offset, per bin and tile. */

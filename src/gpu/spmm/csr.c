@@ -10,15 +10,18 @@ typedef struct {
     int shift;
 } spmm_state;
 
-/* The more columns there are to spread threads over, the fewer a row's entries need. Along wide
- * rows of X a warp reads best as one, so there a long row is cut into pieces instead. */
+/* A small product is bound by latency, so its rows get more threads. Along wide rows of X a warp
+ * reads best as one, so there a row gets few threads, and a long one is cut into pieces instead. */
 static bin_rules rules_for(const lac_csr *csr, const lac_dense_desc *x)
 {
-    if (x->cols <= COLUMN_TILE || (double)csr->entries * (double)x->cols < 8e6)
-        return (bin_rules){0, 8, 4096};
-    if (x->order == LAC_ROW_MAJOR && x->cols >= 4 * COLUMN_TILE)
-        return (bin_rules){0, 192, 192};
-    return (bin_rules){0, 32, 4096};
+    double work = (double)csr->entries * (double)x->cols;
+    if (x->order == LAC_ROW_MAJOR && x->cols >= 4 * COLUMN_TILE) {
+        if (work >= 1.5e8)
+            return (bin_rules){.per_lane = 192, .piece_length = 192, .most_lanes = 1};
+        return (bin_rules){.per_lane = work < 8e6 ? 8 : 32, .piece_length = 128, .most_lanes = 4};
+    }
+    int per_lane = work < 2e6 ? 4 : work < 8e6 || x->cols <= COLUMN_TILE ? 8 : 32;
+    return (bin_rules){.per_lane = per_lane, .piece_length = 4096, .most_lanes = GROUP_SIZE};
 }
 
 static lac_status analyse(lac_stream *stream, lac_plan *plan)
@@ -33,12 +36,13 @@ static lac_status analyse(lac_stream *stream, lac_plan *plan)
 
     bin_rules rules = rules_for(csr, &settings->x);
     int per_lane = rules.per_lane;
-    while (state->shift < 8 && (csr->rows * per_lane << state->shift) < csr->entries)
+    while (1 << state->shift < rules.most_lanes &&
+           (csr->rows * per_lane << state->shift) < csr->entries)
         state->shift++;
     int64_t longest = 0;
     LAC_TRY(lac_longest_row(stream, csr, &longest));
     bool one_pattern = !view->members && view->offsets_stride == 0;
-    if (longest <= lac_min(4 * per_lane << state->shift, 2 * rules.piece_length) || !one_pattern)
+    if (longest <= lac_min(3 * per_lane << state->shift, 2 * rules.piece_length) || !one_pattern)
         return LAC_OK;
 
     LAC_TRY(lac_row_bins_build(&plan->memory, csr, rules, &state->bins));

@@ -6,8 +6,8 @@ lac_status lac_binned_spmv_prepare(lac_plan *plan, const lac_csr *csr, int64_t s
 {
     /* A small product is bound by latency, so it spreads out; a large one by throughput. */
     int per_lane = csr->entries < LAC_LARGE_SPMV ? LOAD_BATCH : 2 * LOAD_BATCH;
-    LAC_TRY(lac_row_bins_build(&plan->memory, csr, (bin_rules){(int)shortest, per_lane, 4096},
-                               &binned->bins));
+    LAC_TRY(lac_row_bins_build(
+        &plan->memory, csr, (bin_rules){(int)shortest, per_lane, 4096, GROUP_SIZE}, &binned->bins));
     binned->pieces = lac_take(&plan->memory, binned->bins.pieces, lac_value_size(csr->type));
     return plan->memory.status;
 }
