@@ -21,10 +21,10 @@ static lac_status execute(lac_stream *stream, lac_plan *plan, const void *argume
         args.count = lac_threads_for(lac_context_of(plan), args.entries * (args.inner + 4), 20000);
         return LAC_LAUNCH_WITH(stream, sddmm_parts, variant, &args);
     }
-    /* Threads share a run of entries only where that makes their loads contiguous. */
-    while (args.b_steps.along == 1 && args.shift < 4 && 4 << args.shift < args.inner)
+    /* Threads share an entry only where that makes their loads contiguous. */
+    while (args.b_steps.along == 1 && args.shift < 5 && 8 << args.shift < args.inner)
         args.shift++;
-    args.count = lac_ceil_div(args.entries, SDDMM_RUN * GROUP_SIZE >> args.shift);
+    args.count = lac_ceil_div(args.entries, GROUP_SIZE >> args.shift);
     return LAC_LAUNCH_WITH(stream, sddmm_lanes, variant, &args);
 }
 

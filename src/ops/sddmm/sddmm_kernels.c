@@ -32,39 +32,18 @@ INLINE void sddmm_store(const sddmm_args *a, int64_t k)
 }
 MAP_KERNEL(sddmm_store)
 
-/* The entries of a run share one search for their row, and keep their loads in flight together. */
 INLINE void sddmm_lanes(const sddmm_args *a, LOCAL group_scratch *scratch)
 {
     int lanes = 1 << a->shift, lane = thread_id() & (lanes - 1);
-    int64_t first = ((group_id() * GROUP_SIZE + thread_id()) >> a->shift) * SDDMM_RUN;
-    idx_t rows[SDDMM_RUN], columns[SDDMM_RUN], next_row = 0;
-    val_t sums[SDDMM_RUN];
-    UNROLL
-    for (int i = 0; i < SDDMM_RUN; i++) {
-        idx_t k = (idx_t)min64(first + i, a->entries - 1);
-        if (a->offsets[next_row] <= k) /* k has left the row; it is usually in the next */
-            next_row = a->offsets[next_row + 1] > k
-                           ? next_row + 1
-                           : lower_bound(a->offsets, next_row, (idx_t)a->rows, k + 1);
-        rows[i] = next_row - 1;
-        columns[i] = a->columns[k];
-        sums[i] = val_zero();
+    int64_t k = (group_id() * GROUP_SIZE + thread_id()) >> a->shift;
+    val_t sum = val_zero();
+    if (k < a->entries) {
+        idx_t row = lower_bound(a->offsets, 0, (idx_t)a->rows, (idx_t)k + 1) - 1;
+        sum = partial_product(a, row, a->columns[k], lane, lanes);
     }
-    for (int64_t t = lane; t < a->inner; t += lanes) {
-        val_t left = val_zero();
-        UNROLL
-        for (int i = 0; i < SDDMM_RUN; i++) {
-            if (i == 0 || rows[i] != rows[i - 1])
-                left = operand(a->a, a->a_steps, rows[i], t);
-            sums[i] = val_fma(left, operand(a->b, a->b_steps, columns[i], t), sums[i]);
-        }
-    }
-    UNROLL
-    for (int i = 0; i < SDDMM_RUN; i++) {
-        val_t sum = lanes_sum(sums[i], lanes, scratch);
-        if (first + i < a->entries && lane == 0)
-            store_entry(a, first + i, sum);
-    }
+    sum = lanes_sum(sum, lanes, scratch);
+    if (k < a->entries && lane == 0)
+        store_entry(a, k, sum);
 }
 GROUP_KERNEL(sddmm_lanes, GROUP_SIZE, group_scratch)
 

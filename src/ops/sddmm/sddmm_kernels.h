@@ -9,8 +9,6 @@ typedef struct {
     int conjugate;
 } sddmm_steps;
 
-enum { SDDMM_RUN = 4 }; /* entries that a GPU thread works on at once */
-
 /* `vectors.y` is C's own values, which `positions` and `runs` map as in a lac_value_map. */
 typedef struct {
     GLOBAL const idx_t *offsets, *columns, *positions, *runs;
@@ -21,7 +19,7 @@ typedef struct {
     int64_t rows, entries, inner;
     sddmm_steps a_steps, b_steps;
     spmv_factors factors;
-    int shift; /* sddmm_lanes gives each run 1 << shift threads */
+    int shift; /* sddmm_lanes gives each entry 1 << shift threads */
 } sddmm_args, sddmm_reference_args, sddmm_parts_args, sddmm_lanes_args, sddmm_store_args;
 KERNEL_BY_BOTH(sddmm_reference);
 KERNEL_BY_BOTH(sddmm_parts);
