@@ -4,8 +4,10 @@
 
 static bool suits(const lac_csr *csr, const lac_slices *slices)
 {
-    /* Diagonals vectorise. Other slices only save bytes, which counts once the cache overflows. */
-    int64_t gaining = csr->entries < 2000000 ? slices->diagonal_entries : slices->entries;
+    /* Diagonals vectorise. Other slices save bytes, which counts once the cache overflows, and the
+     * branch at each row's end, which counts where rows are very short. */
+    bool any_gains = csr->entries >= BEYOND_CACHE || csr->entries <= 5 * csr->rows;
+    int64_t gaining = any_gains ? slices->entries : slices->diagonal_entries;
     return 4 * gaining >= 3 * csr->entries && 3 * slices->entries >= SLICE_ROWS * slices->slots;
 }
 

@@ -14,6 +14,9 @@ typedef struct {
     number_t alpha, beta;
 } spmv_factors;
 
+/* Entries from which a matrix no longer stays in a CPU's cache. */
+enum { BEYOND_CACHE = 2000000 };
+
 #ifdef LAC_KERNEL_CODE
 typedef struct {
     GLOBAL val_t *y;
@@ -41,13 +44,16 @@ enum { PREFETCH = 384 };
 
 /* The products of entries [first, last), in four chains so that a long row is not bound by the
  * latency of addition. */
-INLINE val_t row_product(csr_arrays a, GLOBAL const val_t *x, int64_t first, int64_t last)
+INLINE val_t row_product(csr_arrays a, GLOBAL const val_t *x, int64_t first, int64_t last,
+                         bool prefetch)
 {
     val_t s0 = val_zero(), s1 = s0, s2 = s0, s3 = s0;
     int64_t k = first;
     for (; k + 4 <= last; k += 4) {
-        __builtin_prefetch(&a.values[k + PREFETCH]);
-        __builtin_prefetch(&a.columns[k + PREFETCH]);
+        if (prefetch) {
+            __builtin_prefetch(&a.values[k + PREFETCH]);
+            __builtin_prefetch(&a.columns[k + PREFETCH]);
+        }
         s0 = val_fma(a.values[k], x[a.columns[k]], s0);
         s1 = val_fma(a.values[k + 1], x[a.columns[k + 1]], s1);
         s2 = val_fma(a.values[k + 2], x[a.columns[k + 2]], s2);

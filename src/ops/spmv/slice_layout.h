@@ -28,7 +28,8 @@ typedef struct __attribute__((aligned(16))) {
     int32_t slots;
     uint8_t columns; /* how they are stored */
     uint8_t block;   /* rows that share their shifted columns */
-    uint16_t varied; /* the values are in `values`, not in `slot_values` */
+    uint8_t ragged;  /* the slots' rows come in short runs */
+    uint8_t varied;  /* the values are in `values`, not in `slot_values` */
 } slice_t;
 
 typedef struct __attribute__((aligned(8))) {

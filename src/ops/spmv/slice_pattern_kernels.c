@@ -57,19 +57,25 @@ INLINE void advance(const slice_pattern_args *a, walk_t *walk, uint32_t mask)
     }
 }
 
-/* The slots that a walk takes, giving up past `most`; and whether all of them fit 16 bits. */
-INLINE int count_slots(const slice_pattern_args *a, walk_t *walk, int most, bool *narrow)
+typedef struct {
+    int slots;
+    int runs;    /* of neighbouring rows, over all slots */
+    bool narrow; /* every slot's columns fit 16 bits */
+} tally_t;
+
+/* Gives up past `most` slots. */
+INLINE tally_t count_slots(const slice_pattern_args *a, walk_t *walk, int most)
 {
-    int slots = 0;
+    tally_t tally = {0, 0, true};
     int32_t highest = 0;
-    *narrow = true;
-    for (slot_t slot = next_slot(walk, &highest); slot.mask && slots <= most;
+    for (slot_t slot = next_slot(walk, &highest); slot.mask && tally.slots <= most;
          slot = next_slot(walk, &highest)) {
-        *narrow = *narrow && highest - slot.base <= 0xffff;
+        tally.slots++;
+        tally.runs += count_bits(slot.mask & ~(slot.mask << 1));
+        tally.narrow = tally.narrow && highest - slot.base <= 0xffff;
         advance(a, walk, slot.mask);
-        slots++;
     }
-    return slots;
+    return tally;
 }
 
 /* The longest run of rows that begin alike and are equally long: the block size, if there is one.
@@ -89,7 +95,7 @@ INLINE int likely_block(const walk_t *walk)
 
 INLINE void slice_choose(const slice_pattern_args *a, int64_t index)
 {
-    slice_t slice = {a->a.offsets[index * SLICE_ROWS], 0, 0, 0, 0, SHIFTED_COLUMNS, 1, 0};
+    slice_t slice = {a->a.offsets[index * SLICE_ROWS], 0, 0, 0, 0, SHIFTED_COLUMNS, 1, 0, 0};
     int64_t entries = 0, longest = 0;
     for (int lane = 0; lane < min64(SLICE_ROWS, a->rows - index * SLICE_ROWS); lane++) {
         int64_t row = index * SLICE_ROWS + lane, length = a->a.offsets[row + 1] - a->a.offsets[row];
@@ -101,24 +107,25 @@ INLINE void slice_choose(const slice_pattern_args *a, int64_t index)
     }
     walk_t walk;
     start_walk(a, index, slice.rows, 0, &walk);
-    int block = likely_block(&walk), most = (int)(longest + longest / 2 + 1), slots = 0;
-    bool narrow = true;
+    int block = likely_block(&walk), most = (int)(longest + longest / 2 + 1);
+    tally_t tally;
     /* Shifted by blocks, then by rows; block 0 is the unshifted walk, which always fits. */
     for (;; block = block > 1) {
         start_walk(a, index, slice.rows, block, &walk);
-        slots = count_slots(a, &walk, most, &narrow);
-        if (slots <= most)
+        tally = count_slots(a, &walk, most);
+        if (tally.slots <= most)
             break;
     }
     slice.block = (uint8_t)block;
-    slice.columns = block ? SHIFTED_COLUMNS : narrow ? NARROW_COLUMNS : WIDE_COLUMNS;
-    slice.slots = slots;
+    slice.columns = block ? SHIFTED_COLUMNS : tally.narrow ? NARROW_COLUMNS : WIDE_COLUMNS;
+    slice.slots = tally.slots;
+    slice.ragged = 12 * tally.runs > entries;
     a->layout.slices[index] = slice;
-    a->batches[index] = (slots + SLOT_BATCH - 1) / SLOT_BATCH;
+    a->batches[index] = (slice.slots + SLOT_BATCH - 1) / SLOT_BATCH;
     a->narrow[index] = slice.columns == NARROW_COLUMNS ? entries : 0;
     a->wide[index] = slice.columns == WIDE_COLUMNS ? entries : 0;
     a->entries[index] = entries;
-    a->diagonal[index] = block == 1 ? entries : 0;
+    a->diagonal[index] = block == 1 && !slice.ragged ? entries : 0;
 }
 MAP_KERNEL(slice_choose)
 

@@ -12,7 +12,7 @@ typedef struct {
     int64_t slots;            /* the empty ones included */
     int64_t entries;          /* in the slices */
     int64_t shifted_entries;  /* of those, with no column index of their own */
-    int64_t diagonal_entries; /* of those, in slices whose slots are pieces of diagonals */
+    int64_t diagonal_entries; /* of those, in slices whose slots are long pieces of diagonals */
 } lac_slices;
 
 /* Whether the layout, of which only the counts are known so far, is the fastest for the matrix. */

@@ -118,7 +118,7 @@ INLINE void add_entries(const slices_multiply_args *a, slice_t slice, int64_t fi
 INLINE void sum_slice(const slices_multiply_args *a, slice_t slice, int64_t first_row, bool varied,
                       val_t *restrict sums)
 {
-    if (slice.block == 1 && diagonals_lie_inside(a, slice, first_row))
+    if (slice.block == 1 && !(varied && slice.ragged) && diagonals_lie_inside(a, slice, first_row))
         add_diagonals(a, slice, first_row, varied, sums);
     else if (slice.columns == SHIFTED_COLUMNS)
         add_entries(a, slice, first_row, SHIFTED_COLUMNS, varied, sums);
@@ -150,7 +150,7 @@ INLINE void slices_multiply(const slices_multiply_args *a, int64_t part)
         for (int lane = 0; slice.rows != EVERY_ROW && lane < rows; lane++)
             if (!(slice.rows >> lane & 1))
                 sums[lane] = row_product(a->a, a->vectors.x, a->a.offsets[first_row + lane],
-                                         a->a.offsets[first_row + lane + 1]);
+                                         a->a.offsets[first_row + lane + 1], true);
         for (int lane = 0; lane < rows; lane++)
             store_row(out, first_row + lane, sums[lane]);
     }

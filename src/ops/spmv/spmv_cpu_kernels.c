@@ -20,14 +20,26 @@ INLINE void spmv_reference(const spmv_reference_args *args)
 }
 SERIAL_KERNEL(spmv_reference)
 
+INLINE void multiply_rows(const spmv_parts_args *args, int64_t part, bool prefetch)
+{
+    csr_arrays a = args->a;
+    const val_t *x = args->vectors.x;
+    spmv_output out = output_of(args->vectors, args->factors);
+    int64_t row = balanced_row(a.offsets, args->rows, part, args->count);
+    int64_t end = balanced_row(a.offsets, args->rows, part + 1, args->count);
+    for (int64_t first = a.offsets[row], last = 0; row < end; row++, first = last) {
+        last = a.offsets[row + 1];
+        store_row(out, row, row_product(a, x, first, last, prefetch));
+    }
+}
+
 /* Moves a value and an index per entry. */
 INLINE void spmv_parts(const spmv_parts_args *args, int64_t part)
 {
-    csr_arrays a = args->a;
-    spmv_output out = output_of(args->vectors, args->factors);
-    int64_t end = balanced_row(a.offsets, args->rows, part + 1, args->count);
-    for (int64_t row = balanced_row(a.offsets, args->rows, part, args->count); row < end; row++)
-        store_row(out, row, row_product(a, args->vectors.x, a.offsets[row], a.offsets[row + 1]));
+    if (args->a.offsets[args->rows] >= BEYOND_CACHE)
+        multiply_rows(args, part, true);
+    else
+        multiply_rows(args, part, false);
 }
 PARTS_KERNEL(spmv_parts)
 
