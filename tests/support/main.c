@@ -110,9 +110,11 @@ static int run(char **names, int count)
     SRunner *runner = srunner_create(NULL);
     Suite *suite = suite_create(test_device);
     srunner_add_suite(runner, suite);
+    bool known = false;
     for (int i = 0; i < test_count; i++) {
-        if (!selected(tests[i].suite, names, count) ||
-            !(tests[i].on_every_device || strcmp(test_device, "cpu") == 0))
+        bool wanted = selected(tests[i].suite, names, count);
+        known |= wanted;
+        if (!wanted || !(tests[i].on_every_device || strcmp(test_device, "cpu") == 0))
             continue;
         TCase *single = tcase_create(tests[i].test->name);
         tcase_add_checked_fixture(single, set_up, tear_down);
@@ -124,7 +126,7 @@ static int run(char **names, int count)
     srunner_run_all(runner, CK_ENV);
     int failed = srunner_ntests_failed(runner), ran = srunner_ntests_run(runner);
     srunner_free(runner);
-    return failed > 0 || ran == 0 ? EXIT_FAILURE : skipped == ran ? SKIPPED : EXIT_SUCCESS;
+    return failed > 0 || !known ? EXIT_FAILURE : skipped == ran ? SKIPPED : EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv)
