@@ -107,7 +107,8 @@ lac_status lac_spgemm_plan(lac_op op_a, lac_op op_b, const lac_matrix *a, const 
 
 lac_status lac_spgemm_execute(lac_plan *plan, lac_scalar alpha, lac_scalar beta, lac_matrix **c)
 {
-    return LAC_CALL(plan, execute(&lac_spgemm_operation, plan, alpha, beta, c));
+    return LAC_CALL_AS(lac_stages_captured(plan), plan,
+                       execute(&lac_spgemm_operation, plan, alpha, beta, c));
 }
 
 lac_status lac_ptap(lac_op op, const lac_matrix *a, const lac_matrix *p, lac_matrix **c)
@@ -128,7 +129,8 @@ lac_status lac_ptap_plan(lac_op op, const lac_matrix *a, const lac_matrix *p,
 
 lac_status lac_ptap_execute(lac_plan *plan, lac_matrix **c)
 {
-    return LAC_CALL(plan, execute(&lac_ptap_operation, plan, lac_real(1), lac_real(0), c));
+    return LAC_CALL_AS(lac_stages_captured(plan), plan,
+                       execute(&lac_ptap_operation, plan, lac_real(1), lac_real(0), c));
 }
 
 lac_status lac_add(lac_op op_a, lac_op op_b, lac_scalar alpha, const lac_matrix *a, lac_scalar beta,
@@ -149,7 +151,8 @@ lac_status lac_add_plan(lac_op op_a, lac_op op_b, const lac_matrix *a, const lac
 
 lac_status lac_add_execute(lac_plan *plan, lac_scalar alpha, lac_scalar beta, lac_matrix **c)
 {
-    return LAC_CALL(plan, execute(&lac_add_operation, plan, alpha, beta, c));
+    return LAC_CALL_AS(lac_stages_captured(plan), plan,
+                       execute(&lac_add_operation, plan, alpha, beta, c));
 }
 
 /* With no later values to come, a conversion spares the view's map. */
@@ -177,5 +180,6 @@ lac_status lac_transpose_plan(lac_op op, const lac_matrix *a, const lac_plan_opt
 
 lac_status lac_transpose_execute(lac_plan *plan, lac_matrix **c)
 {
-    return LAC_CALL(plan, execute(&lac_transpose_operation, plan, lac_real(1), lac_real(0), c));
+    return LAC_CALL_AS(lac_stages_captured(plan), plan,
+                       execute(&lac_transpose_operation, plan, lac_real(1), lac_real(0), c));
 }

@@ -1,6 +1,7 @@
 /* Which matrix a numeric phase writes. */
 #include "core/call.h"
 #include "core/stream.h"
+#include "formats/format.h"
 #include "ops/operands.h"
 #include "ops/products/row_pattern_kernels.h"
 #include "ops/products/stages.h"
@@ -101,11 +102,52 @@ static lac_status aim(lac_stream *stream, lac_plan *plan, lac_matrix *c)
         lac_retain(c);
     else
         LAC_TRY(copy_pattern(stream, arrays, &c));
+    lac_context_of(plan)->generation++; /* a graph may hold the result before */
     lac_release(all->result);
     all->result = c;
     all->result_version = c->pattern_version;
     *arrays = lac_csr_of(c);
     return LAC_OK;
+}
+
+/* A graph can neither make a result nor compare its pattern, so it takes only the plan's own. */
+static lac_status check_replayable(const lac_plan *plan, const lac_matrix *c)
+{
+    const lac_stages *all = plan->state;
+    const char *name = plan->problem.operation->name;
+    if (!all || !all->executed || c != all->result || c->pattern_version != all->result_version)
+        return lac_fail(LAC_ERROR_CAPTURE,
+                        "in a graph, %s writes only the owned result of the plan's "
+                        "latest execution; execute it once, then capture",
+                        name);
+    if (plan->method->devices == LAC_ON_CUDA)
+        return lac_fail(LAC_ERROR_CAPTURE, "%s by \"%s\" may allocate, so it cannot be captured",
+                        name, plan->method->name);
+    return LAC_OK;
+}
+
+static lac_status replay(lac_stream *stream, const lac_task *task)
+{
+    lac_matrix *c = (lac_matrix *)task->operands[0];
+    LAC_TRY(check_replayable(task->plan, c));
+    lac_stages *all = task->plan->state;
+    all->stages[all->count - 1].c = lac_csr_of(c);
+    c->value_version++;
+    return lac_plan_execute(stream, task->plan, &(lac_stages_args){task->alpha, task->beta});
+}
+
+static lac_status record(lac_plan *plan, lac_scalar alpha, lac_scalar beta, lac_matrix *c)
+{
+    LAC_TRY(check_replayable(plan, c));
+    lac_matrix_expect_write(c, lac_plan_stream(plan));
+    lac_task task = {.name = plan->problem.operation->name,
+                     .run = replay,
+                     .plan = plan,
+                     .operands = {c},
+                     .alpha = alpha,
+                     .beta = beta,
+                     .bytes = lac_matrix_bytes(c)};
+    return lac_submit(lac_plan_stream(plan), &task);
 }
 
 lac_status lac_stages_run(lac_plan *plan, lac_scalar alpha, lac_scalar beta, lac_matrix **c)
@@ -115,6 +157,8 @@ lac_status lac_stages_run(lac_plan *plan, lac_scalar alpha, lac_scalar beta, lac
     lac_value_type type = plan->problem.matrices[0]->desc.type;
     LAC_TRY(lac_check_scalar(lac_context_of(plan), alpha, "alpha", type));
     LAC_TRY(lac_check_scalar(lac_context_of(plan), beta, "beta", type));
+    if (lac_stages_captured(plan))
+        return record(plan, alpha, beta, *c);
     if (plan->stream) {
         LAC_TRY(lac_stream_settle(stream, plan->problem.operation->name));
         LAC_TRY(lac_stream_catch_up(stream));

@@ -75,6 +75,12 @@ lac_status lac_stage_allocate(lac_arena *memory, lac_stage *stage, int64_t entri
 /* The same for the total of the row lengths in c.offsets, which it turns into offsets. */
 lac_status lac_stage_scan(lac_arena *memory, lac_stage *stage);
 
+/* Whether a numeric phase would be recorded in a graph, ours or the caller's, instead of run. */
+static inline bool lac_stages_captured(const lac_plan *plan)
+{
+    return lac_context_of(plan)->recording || lac_captured_by_caller(lac_plan_stream(plan));
+}
+
 /* Runs the numeric phase of a plan into *c, under the rules of lacuna/spgemm.h. */
 lac_status lac_stages_run(lac_plan *plan, lac_scalar alpha, lac_scalar beta, lac_matrix **c);
 

@@ -57,6 +57,41 @@ DEVICE_TEST(a_graph_assembles_multiplies_and_feeds_the_result_back)
     free_product(p);
 }
 
+DEVICE_TEST(a_graph_multiplies_and_adds_sparse_matrices_with_current_values)
+{
+    lac_matrix *a = scaled_identity(test_context, N, 1), *square = NULL, *sum = NULL, *other = NULL;
+    lac_plan *squaring = NULL, *adding = NULL;
+    const lac_scalar one = lac_real(1);
+    OK(lac_spgemm_plan(LAC_PLAIN, LAC_TRANSPOSE, a, a, NULL, NULL, &squaring));
+    OK(lac_spgemm_execute(squaring, one, lac_real(0), &square));
+    OK(lac_add_plan(LAC_TRANSPOSE, LAC_PLAIN, square, a, NULL, &adding));
+    OK(lac_add_execute(adding, one, one, &sum));
+    product p = plan_product(sum, LAC_PLAIN);
+    OK(lac_capture_begin(test_context));
+    FAILS(lac_spgemm_execute(squaring, one, lac_real(0), &other), LAC_ERROR_CAPTURE, "once");
+    OK(lac_spgemm_execute(squaring, one, lac_real(0), &square));
+    OK(lac_add_execute(adding, one, one, &sum));
+    multiply(p);
+    lac_graph_exec *exec = end_and_instantiate();
+    double *values = test_alloc(N, sizeof *values);
+    for (int value = 2; value < 5; value++) {
+        for (int i = 0; i < N; i++)
+            values[i] = value;
+        OK(lac_matrix_set_values(a, values));
+        OK(lac_graph_launch(NULL, exec));
+        EXPECT_ALL(p.y, value * value + value);
+    }
+    OK(lac_spgemm_execute(squaring, one, lac_real(0), &other));
+    FAILS(lac_graph_launch(NULL, exec), LAC_ERROR_CAPTURE, "latest execution");
+    lac_graph_exec_free(exec);
+    lac_plan_free(squaring);
+    lac_plan_free(adding);
+    lac_matrix_free(a);
+    lac_matrix_free(square);
+    lac_matrix_free(other);
+    free_product(p);
+}
+
 DEVICE_TEST(an_older_graph_sees_values_that_a_newer_one_writes)
 {
     product p = plan_product(scaled_identity(test_context, N, 1), LAC_TRANSPOSE);
