@@ -31,7 +31,8 @@ LAC_API lac_status lac_dense_wrap_as(lac_context *context, const lac_dense_desc 
                                      lac_dense **dense);
 
 /* An owned, packed copy in `context`, which may be of another device. */
-LAC_API lac_status lac_dense_copy(lac_context *context, const lac_dense *source, lac_dense **result);
+LAC_API lac_status lac_dense_copy(lac_context *context, const lac_dense *source,
+                                  lac_dense **result);
 
 /* Copies values between objects of one shape and type, in any contexts and orders. */
 LAC_API lac_status lac_dense_assign(lac_dense *target, const lac_dense *source);
