@@ -14,6 +14,12 @@ typedef struct {
     void *offsets, *columns, *values;
 } lac_csr;
 
+/* An element of an index array in host memory. */
+static inline int64_t lac_get_index(const void *array, lac_index_type index, int64_t k)
+{
+    return index == LAC_I32 ? ((const int32_t *)array)[k] : ((const int64_t *)array)[k];
+}
+
 /* Frees arrays that came from lac_alloc, and forgets them. */
 void lac_csr_free(lac_stream *stream, lac_csr *csr);
 

@@ -25,11 +25,6 @@ static inline int lac_parts(lac_value_type type)
     return lac_real_type(type) == type ? 1 : 2;
 }
 
-static inline int64_t lac_get_index(const void *array, lac_index_type index, int64_t k)
-{
-    return index == LAC_I32 ? ((const int32_t *)array)[k] : ((const int64_t *)array)[k];
-}
-
 static inline void lac_put_index(void *array, lac_index_type index, int64_t k, int64_t value)
 {
     if (index == LAC_I32)

@@ -134,7 +134,7 @@ static int64_t groups_of(lac_index_type index, const void *bins, int64_t level)
     int64_t threads = 0;
     for (int bin = 0; bin < LEVEL_BINS; bin++) {
         int64_t at = level * LEVEL_BINS + bin;
-        int64_t rows = lac_host_index(index, bins, at + 1) - lac_host_index(index, bins, at);
+        int64_t rows = lac_get_index(bins, index, at + 1) - lac_get_index(bins, index, at);
         threads += rows * (LEVEL_SLICE >> bin);
     }
     return lac_ceil_div(threads, GROUP_SIZE);

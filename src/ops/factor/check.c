@@ -20,8 +20,8 @@ static void *fetch(lac_arena *host, lac_stream *stream, const void *array, int64
 static void locate(lac_index_type index, factor_arrays f, lac_verdict *verdict)
 {
     int64_t entry = verdict->row;
-    verdict->col = lac_host_index(index, f.columns, entry);
-    for (verdict->row = 0; lac_host_index(index, f.offsets, verdict->row + 1) <= entry;)
+    verdict->col = lac_get_index(f.columns, index, entry);
+    for (verdict->row = 0; lac_get_index(f.offsets, index, verdict->row + 1) <= entry;)
         verdict->row++;
 }
 

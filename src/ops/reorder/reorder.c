@@ -5,11 +5,6 @@
 
 typedef lac_status host_ordering(lac_arena *host, const lac_host_graph *graph, int64_t *order);
 
-static int64_t index_at(const lac_csr *csr, const void *array, int64_t i)
-{
-    return csr->index == LAC_I64 ? ((const int64_t *)array)[i] : ((const int32_t *)array)[i];
-}
-
 static lac_status host_graph_of(lac_arena *device, lac_arena *host, lac_csr csr,
                                 lac_host_graph *graph)
 {
@@ -21,9 +16,9 @@ static lac_status host_graph_of(lac_arena *device, lac_arena *host, lac_csr csr,
     LAC_TRY(host->status);
     graph->offsets[0] = 0;
     for (int64_t row = 0, k = 0, kept = 0; row < csr.rows; row++) {
-        for (; k < index_at(&csr, csr.offsets, row + 1); k++)
-            if (index_at(&csr, csr.columns, k) != row)
-                graph->neighbours[kept++] = index_at(&csr, csr.columns, k);
+        for (; k < lac_get_index(csr.offsets, csr.index, row + 1); k++)
+            if (lac_get_index(csr.columns, csr.index, k) != row)
+                graph->neighbours[kept++] = lac_get_index(csr.columns, csr.index, k);
         graph->offsets[row + 1] = kept;
     }
     return LAC_OK;

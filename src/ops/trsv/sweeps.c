@@ -12,7 +12,7 @@ static double work_through(lac_csr_triangle triangle, const sweep_plan *plan, in
 {
     const lac_csr *csr = triangle.csr;
     int64_t turn = plan->turns[block + 1], row = triangle.shape.upper ? csr->rows - turn : turn;
-    int64_t offset = lac_host_index(csr->index, csr->offsets, row);
+    int64_t offset = lac_get_index(csr->offsets, csr->index, row);
     return (double)(turn + (triangle.shape.upper ? csr->entries - offset : offset));
 }
 

@@ -60,17 +60,12 @@ lac_verdict lac_worse_verdict(lac_verdict a, lac_verdict b)
     return b.error > 0 && !(a.error / a.bound >= b.error / b.bound) ? b : a.bound > 0 ? a : b;
 }
 
-static int64_t index_in(const lac_csr *csr, const void *array, int64_t i)
-{
-    return csr->index == LAC_I64 ? ((const int64_t *)array)[i] : ((const int32_t *)array)[i];
-}
-
 void lac_locate_entry(const lac_csr *csr, lac_verdict *verdict)
 {
     int64_t position = verdict->row;
     if (position >= csr->entries)
         return;
-    verdict->col = index_in(csr, csr->columns, position);
-    for (verdict->row = 0; index_in(csr, csr->offsets, verdict->row + 1) <= position;)
+    verdict->col = lac_get_index(csr->columns, csr->index, position);
+    for (verdict->row = 0; lac_get_index(csr->offsets, csr->index, verdict->row + 1) <= position;)
         verdict->row++;
 }
